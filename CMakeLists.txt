@@ -1,0 +1,59 @@
+cmake_minimum_required(VERSION 3.25)
+project(Rotor VERSION 0.1.0 LANGUAGES C CXX)
+
+option(ROTOR_CUDA "Build the GPU engines if a CUDA compiler is found" ON)
+option(ROTOR_TESTS "Build the tests" ON)
+option(ROTOR_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/cuda.cmake)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
+include(cmake/targets.cmake)
+
+rotor_library(support support)
+rotor_embed(rotor_support)
+target_link_libraries(rotor_support PUBLIC fmt::fmt Threads::Threads)
+
+rotor_library(gpu sim/gpu)
+target_link_libraries(rotor_gpu PUBLIC rotor_support)
+if(ROTOR_HAS_CUDA)
+  # The static runtime opens the driver only when asked, so one program serves machines with and without it.
+  target_link_libraries(rotor_gpu PUBLIC CUDA::cudart_static)
+endif()
+
+rotor_library(cardiac sim/cardiac)
+target_link_libraries(rotor_cardiac PUBLIC rotor_gpu glm::glm-header-only
+                      PRIVATE hwy::hwy tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
+
+rotor_library(membrane sim/membrane)
+target_link_libraries(rotor_membrane PUBLIC rotor_gpu PRIVATE taocpp::pegtl)
+
+rotor_library(render render)
+target_link_libraries(rotor_render PUBLIC rotor_support rotor_glad glm::glm-header-only PRIVATE PkgConfig::stb)
+if(ROTOR_HAS_CUDA)
+  target_link_libraries(rotor_render PRIVATE CUDA::cudart_static)
+endif()
+
+rotor_library(app app)
+target_compile_definitions(rotor_app PUBLIC IMGUI_DEFINE_MATH_OPERATORS GLFW_INCLUDE_NONE
+                           PRIVATE ROTOR_VERSION="${PROJECT_VERSION}")
+target_link_libraries(rotor_app PUBLIC rotor_cardiac rotor_membrane rotor_render implot::implot imgui::imgui glfw
+                      nlohmann_json::nlohmann_json rotor_cli11)
+
+add_executable(rotor app/main.cpp)
+rotor_warnings(rotor)
+target_link_libraries(rotor PRIVATE rotor_app)
+
+if(ROTOR_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,35 @@
+#include "app/command_line.hpp"
+
+#include "app/commands/commands.hpp"
+#include "support/error.hpp"
+
+namespace rotor::app {
+
+int run_command_line(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err,
+                     bool err_is_terminal) {
+  const Console console{out, err, err_is_terminal};
+  const auto fail = [&](int status, const char* message) {
+    err << "rotor: " << message << '\n';
+    return status;
+  };
+  CLI::App rotor("Live simulations for teaching GPU computing. With no command, opens the window.", "rotor");
+  try {
+    rotor.set_version_flag("--version", "rotor " ROTOR_VERSION);
+    rotor.require_subcommand(0, 1);
+    add_info_command(rotor, console);
+    rotor.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+    return out.flush() ? 0 : fail(1, "cannot write the output");
+  } catch (const CLI::Success& help) {
+    return rotor.exit(help, out, err);
+  } catch (const CLI::ParseError& error) {
+    return fail(2, error.what());
+  } catch (const InputError& error) {
+    return fail(2, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(1, "out of memory");
+  } catch (const std::exception& error) {
+    return fail(1, error.what());
+  }
+}
+
+}  // namespace rotor::app

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <ostream>
+
+namespace rotor::app {
+
+// Where a command prints, so that tests can read it.
+struct Console {
+  std::ostream& out;
+  std::ostream& err;
+  bool err_is_terminal = false;
+};
+
+// Each adds one command, which does its work in its callback and throws to fail.
+void add_info_command(CLI::App& rotor, const Console& console);
+
+}  // namespace rotor::app

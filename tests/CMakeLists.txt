@@ -1,0 +1,27 @@
+find_package(GTest CONFIG REQUIRED)
+
+rotor_sources(sources helpers)
+add_library(rotor_test_helpers STATIC ${sources})
+rotor_warnings(rotor_test_helpers)
+target_link_libraries(rotor_test_helpers PUBLIC rotor_gpu GTest::gmock_main nlohmann_json::nlohmann_json)
+
+# One test program a folder. Each runs in the source root, where it finds tests/data.
+function(rotor_tests name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 test "" "" "LIBRARIES;LAUNCHER")
+  rotor_sources(sources ${folder})
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name}_tests ${sources})
+  rotor_warnings(${name}_tests)
+  # Test bodies are slow to optimise and gain nothing from it.
+  target_compile_options(${name}_tests PRIVATE -O0)
+  target_link_libraries(${name}_tests PRIVATE rotor_test_helpers ${test_LIBRARIES})
+  add_test(NAME ${name} COMMAND ${test_LAUNCHER} $<TARGET_FILE:${name}_tests> --gtest_brief=1
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+rotor_tests(support support)
+rotor_tests(cardiac sim/cardiac LIBRARIES rotor_cardiac)
+rotor_tests(membrane sim/membrane LIBRARIES rotor_membrane)
+rotor_tests(app app LIBRARIES rotor_app LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/with-display)

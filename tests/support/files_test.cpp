@@ -1,0 +1,55 @@
+#include "support/files.hpp"
+
+#include <sys/resource.h>
+
+#include <csignal>
+
+#include "tests/helpers/helpers.hpp"
+
+namespace rotor {
+namespace {
+using test::refusal;
+using test::ScratchFolder;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+TEST(Files, NewFilesNeverOverwrite) {
+  const ScratchFolder folder;
+  const auto first = write_new_file(folder.path() / "a.png", "one");
+  const auto second = write_new_file(folder.path() / "a.png", "two");
+  EXPECT_EQ(second.filename(), "a-2.png");
+  EXPECT_EQ(read_file(first, 10), "one");
+  EXPECT_EQ(read_file(second, 10), "two");
+  EXPECT_EQ(folder.count_entries(), 2);
+}
+
+TEST(Files, AWriteThatRunsOutOfRoomLeavesTheEarlierFileWhole) {
+  const ScratchFolder folder;
+  const auto path = folder.write("state", "whole");
+  rlimit original{};
+  getrlimit(RLIMIT_FSIZE, &original);
+  const rlimit tiny{100, original.rlim_max};
+  std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &tiny);
+  EXPECT_THAT([&] { replace_file(path, std::string(1000, 'x')); },
+              ThrowsMessage<std::runtime_error>(AllOf(HasSubstr(path.string()), HasSubstr("too large"))));
+  setrlimit(RLIMIT_FSIZE, &original);
+  EXPECT_EQ(read_file(path, 10), "whole");
+  EXPECT_EQ(folder.count_entries(), 1);
+}
+
+TEST(Files, ReadingRefusesByName) {
+  const ScratchFolder folder;
+  EXPECT_THAT(refusal([&] { read_file(folder.path() / "absent", 9); }), HasSubstr("absent: No such file"));
+  EXPECT_THAT(refusal([&] { read_file(folder.path(), 9); }), HasSubstr("not a file"));
+  EXPECT_THAT(refusal([&] { read_file(folder.write("big", "0123456789"), 9); }), HasSubstr("big is too large"));
+}
+
+TEST(Files, TitlesBecomeHarmlessNames) {
+  EXPECT_EQ(file_name_from("../My $(spiral) #2!"), "my-spiral-2");
+  EXPECT_EQ(file_name_from("///"), "untitled");
+}
+
+}  // namespace
+}  // namespace rotor
