@@ -1,0 +1,63 @@
+#include "sim/membrane/generic/dense_rules.hpp"
+
+#include <algorithm>
+
+#include "sim/membrane/generic/rule_index.hpp"
+
+namespace rotor::membrane {
+namespace {
+
+constexpr std::size_t most_entries = std::size_t{1} << 25;
+
+Symbol only_symbol(const Multiset& objects) { return objects.empty() ? none : objects[0].symbol; }
+
+}  // namespace
+
+std::optional<std::string> dense_obstacle(const Model& model) {
+  if (model.is_tissue()) return "this is a tissue";
+  if (model.kind == ModelKind::Transition) return "this is a transition system";
+  if (model.kind == ModelKind::MinimalCooperation) return "this model has cooperative rules";
+  for (const Membrane& membrane : model.membranes) {
+    if (membrane.parent == none) continue;
+    if (membrane.parent != 0) return "this structure is more than two levels deep";
+    if (std::ranges::any_of(membrane.objects, [](const Item& item) { return item.count > UINT32_MAX; })) {
+      return "this model starts with a count of more than 32 bits";
+    }
+  }
+  if (model.labels.size() * charge_kinds * dense_row_length(model) > most_entries) {
+    return "this model has too many labels and objects for its rule table";
+  }
+  return std::nullopt;
+}
+
+std::size_t dense_row_length(const Model& model) { return (model.alphabet.size() / 32 + 1) * 32; }
+
+std::size_t dense_bytes_per_membrane(const Model& model) {
+  const std::size_t configuration = dense_row_length(model) * sizeof(std::uint32_t) + sizeof(DenseMembrane);
+  return 2 * configuration + sizeof(Rank) + sizeof(std::uint64_t);
+}
+
+DenseRules::DenseRules(const Model& model, std::vector<RuleId> rule_order)
+    : order(std::move(rule_order)),
+      entries(model.labels.size() * charge_kinds * dense_row_length(model)),
+      skin_takers(model.alphabet.size()) {
+  for (Rank rank = 0; rank < order.size(); ++rank) {
+    const Rule& rule = model.rules[order[rank]];
+    const auto first_product = static_cast<std::uint32_t>(products.size());
+    products.insert(products.end(), rule.inside.gives.begin(), rule.inside.gives.end());
+    const Symbol taken = only_symbol(rule.inside.takes);
+    rules.push_back({rule.fate, kind_of(rule.label, rule.new_charge), kind_of(rule.label, rule.twin_charge), taken,
+                     only_symbol(rule.outside.gives), only_symbol(rule.twin), first_product,
+                     static_cast<std::uint32_t>(products.size())});
+    if (taken == none) {
+      skin_takers[only_symbol(rule.outside.takes)].push_back(rank);
+      continue;
+    }
+    if (rule.label == model.membranes[0].label && rule.fate == Fate::Stays) skin_takers[taken].push_back(rank);
+    DenseEntry& entry = entries[kind_of(rule.label, rule.charge) * dense_row_length(model) + taken];
+    Rank& first = rule.exclusive ? entry.exclusive : entry.evolution;
+    if (first == none && entry.evolution == none) first = rank;
+  }
+}
+
+}  // namespace rotor::membrane

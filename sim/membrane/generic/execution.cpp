@@ -1,0 +1,221 @@
+#include "sim/membrane/generic/execution.hpp"
+
+#include <utility>
+
+#include "sim/membrane/limits.hpp"
+
+namespace rotor::membrane {
+namespace {
+
+// Sums objects that arrive in any order.
+class Tray {
+ public:
+  void add(Symbol symbol, Count count) {
+    if (count > 0) items_.push_back({symbol, count});
+  }
+  void add(Item item, Count times) { add(item.symbol, item.count == 1 ? times : add_product(0, item.count, times)); }
+  void add(const Multiset& objects, Count times) {
+    for (const Item& item : objects) add(item, times);
+  }
+
+  // Keeps the tray short while a membrane receives from thousands of others.
+  void tidy() {
+    if (items_.size() < 2 * tidy_size_ + 256) return;
+    tidy_size_ = sum().size();
+  }
+
+  Multiset& sum() {
+    // Rewriting tends to keep the order, and one look is cheaper than a sort.
+    const auto out_of_order = [](const Item& a, const Item& b) { return a.symbol >= b.symbol; };
+    if (std::ranges::adjacent_find(items_, out_of_order) != items_.end()) items_ = normalised(std::move(items_));
+    return items_;
+  }
+
+  void clear() {
+    items_.clear();
+    tidy_size_ = 0;
+  }
+
+ private:
+  std::vector<Item> items_;
+  std::size_t tidy_size_ = 0;
+};
+
+class Executor {
+ public:
+  Executor(const Model& model, const RuleIndex& index, const Configuration& now, const Selection& selection,
+           Configuration& next)
+      : model_(model), index_(index), now_(now), selection_(selection), next_(next) {}
+
+  void execute(std::size_t memory) {
+    const std::size_t regions = now_.regions.size();
+    const std::size_t most_deliveries = regions + 2 * selection_.applications.size() + selection_.partners.size();
+    const std::size_t scratch = regions * sizeof(Outcome) + most_deliveries * sizeof(Delivery);
+    require_memory(scratch, memory);
+    outcomes_.resize(regions);
+    deliveries_.reserve(most_deliveries);
+    decide_fates();
+    post_deliveries();
+    make_room(memory - scratch);
+    for (std::uint32_t region = 0; region < regions; ++region) {
+      if (outcomes_[region].home == region) write(region, false);
+    }
+    for (std::uint32_t region = 0; region < regions; ++region) {
+      if (divides(region)) write(region, true);
+    }
+  }
+
+ private:
+  struct Outcome {
+    const Rule* decider = nullptr;  // the rule that sets its charge or fate
+    std::uint32_t home = 0;         // itself or, if it dissolves, the nearest ancestor that does not
+    std::uint32_t number = 0;       // in the next configuration
+    std::size_t last_delivery = SIZE_MAX;
+  };
+
+  // Objects bound for a region: a rule's products or, if those are null, all that a dissolved region held.
+  struct Delivery {
+    const Multiset* products = nullptr;
+    Count times_or_region = 0;
+    std::size_t previous = SIZE_MAX;
+  };
+
+  Fate fate(std::uint32_t region) const {
+    return outcomes_[region].decider ? outcomes_[region].decider->fate : Fate::Stays;
+  }
+  bool divides(std::uint32_t region) const { return fate(region) == Fate::Divides; }
+
+  void decide_fates() {
+    for (const Application& application : selection_.applications) {
+      const Rule& rule = model_.rules[application.rule];
+      if (rule.exclusive || rule.fate != Fate::Stays) outcomes_[application.region].decider = &rule;
+    }
+    for (std::uint32_t region = 0; region < outcomes_.size(); ++region) {
+      const bool dissolves = fate(region) == Fate::Dissolves;
+      outcomes_[region].home = dissolves ? outcomes_[now_.regions[region].parent].home : region;
+      if (dissolves) {
+        deliver(region, {nullptr, region});
+      } else {
+        outcomes_[region].number = survivors_++;
+      }
+    }
+  }
+
+  void deliver(std::uint32_t region, Delivery delivery) {
+    if (delivery.products != nullptr && delivery.products->empty()) return;
+    delivery.previous = std::exchange(outcomes_[outcomes_[region].home].last_delivery, deliveries_.size());
+    deliveries_.push_back(delivery);
+  }
+
+  void post_deliveries() {
+    for (const Application& application : selection_.applications) {
+      const Rule& rule = model_.rules[application.rule];
+      if (rule.fate == Fate::Divides) continue;
+      deliver(application.region, {&rule.inside.gives, application.times});
+      deliver(now_.regions[application.region].parent, {&rule.outside.gives, application.times});
+      for (std::size_t i = 0; i < rule.partners.size(); ++i) {
+        deliver(selection_.partners[application.first_partner + i],
+                {&rule.partners[i].exchange.gives, application.times});
+      }
+    }
+  }
+
+  // An upper bound on the entries that a childless region will have.
+  std::size_t most_entries(std::uint32_t region) const {
+    std::size_t entries = 0;
+    for (std::size_t entry = now_.regions[region].begin; entry < now_.regions[region].end; ++entry) {
+      const RuleId rule = selection_.evolution[entry];
+      entries += rule == none ? selection_.remaining[entry] > 0 : model_.rules[rule].inside.gives.size();
+    }
+    for (std::size_t at = outcomes_[region].last_delivery; at != SIZE_MAX; at = deliveries_[at].previous) {
+      if (deliveries_[at].products != nullptr) entries += deliveries_[at].products->size();
+    }
+    return entries;
+  }
+
+  void make_room(std::size_t memory) {
+    std::size_t regions = survivors_, entries = selection_.entries_left;
+    for (const Delivery& delivery : deliveries_) entries += delivery.products ? delivery.products->size() : 0;
+    for (std::uint32_t region = 0; region < outcomes_.size(); ++region) {
+      if (!divides(region)) continue;
+      ++regions;
+      entries += most_entries(region) + 2;
+    }
+    if (regions > limits::membranes) throw LimitReached("there would be more than 2^31 membranes");
+    if (regions > next_.regions.capacity() || entries > next_.symbols.capacity()) next_ = Configuration();
+    require_memory(std::max(next_.bytes(), regions * sizeof(Region) + entries * (sizeof(Symbol) + sizeof(Count))),
+                   memory);
+    next_.regions.clear();
+    next_.symbols.clear();
+    next_.counts.clear();
+    next_.regions.reserve(regions);
+    next_.symbols.reserve(entries);
+    next_.counts.reserve(entries);
+    next_.objects = 0;
+  }
+
+  void collect_evolved(std::size_t region) {
+    for (std::size_t entry = now_.regions[region].begin; entry < now_.regions[region].end; ++entry) {
+      if (const RuleId rule = selection_.evolution[entry]; rule != none) {
+        tray_.add(model_.rules[rule].inside.gives, selection_.remaining[entry]);
+      } else {
+        tray_.add(now_.symbols[entry], selection_.remaining[entry]);
+      }
+    }
+  }
+
+  Multiset& collect(std::uint32_t region, bool twin) {
+    tray_.clear();
+    collect_evolved(region);
+    for (std::size_t at = outcomes_[region].last_delivery; at != SIZE_MAX; at = deliveries_[at].previous) {
+      const Delivery& delivery = deliveries_[at];
+      if (delivery.products == nullptr) {
+        collect_evolved(delivery.times_or_region);
+      } else {
+        for (const Item& item : *delivery.products) {
+          if (region != 0 || !index_.is_unbounded(item.symbol)) tray_.add(item, delivery.times_or_region);
+        }
+      }
+      tray_.tidy();
+    }
+    if (const Rule* rule = outcomes_[region].decider; divides(region))
+      tray_.add(twin ? rule->twin : rule->inside.gives, 1);
+    return tray_.sum();
+  }
+
+  void write(std::uint32_t region, bool twin) {
+    const Region& old = now_.regions[region];
+    Region written{old.label, old.charge,          false, outcomes_[outcomes_[old.parent].home].number,
+                   region,    next_.symbols.size()};
+    if (const Rule* rule = outcomes_[region].decider) written.charge = twin ? rule->twin_charge : rule->new_charge;
+    const Multiset& objects = collect(region, twin);
+    for (const Item& item : objects) {
+      next_.symbols.push_back(item.symbol);
+      next_.counts.push_back(item.count);
+    }
+    written.end = next_.symbols.size();
+    next_.regions.push_back(written);
+    if (region == 0) return;
+    next_.regions[written.parent].has_children = true;
+    next_.objects += size_of(objects);
+  }
+
+  const Model& model_;
+  const RuleIndex& index_;
+  const Configuration& now_;
+  const Selection& selection_;
+  Configuration& next_;
+  std::vector<Outcome> outcomes_;
+  std::vector<Delivery> deliveries_;
+  std::uint32_t survivors_ = 0;
+  Tray tray_;
+};
+
+}  // namespace
+
+void execute(const Model& model, const RuleIndex& index, const Configuration& now, const Selection& selection,
+             std::size_t memory, Configuration& next) {
+  Executor(model, index, now, selection, next).execute(memory);
+}
+
+}  // namespace rotor::membrane

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "sim/membrane/model.hpp"
+
+namespace rotor::membrane {
+
+// A label and a charge as one number. Membranes of one kind have the same rules.
+inline std::uint32_t kind_of(Label label, Charge charge) { return label * charge_kinds + static_cast<int>(charge); }
+
+// Finds the rules that may apply to a membrane from the objects it holds, without looking at the others.
+class RuleIndex {
+ public:
+  struct Trigger {
+    std::uint32_t kind = 0;
+    RuleId rule = 0;
+    bool uncontested = false;  // an evolution of one object that no other rule wants, so it needs no choice
+  };
+
+  explicit RuleIndex(const Model& model);
+
+  // Each rule that takes something from its own membrane is listed under one of those objects.
+  std::span<const Trigger> triggered_by(Symbol symbol, std::uint32_t kind) const {
+    const Trigger *first = triggers_.data() + starts_[symbol], *last = triggers_.data() + starts_[symbol + 1];
+    if (last - first > 8) first = std::ranges::lower_bound(first, last, kind, {}, &Trigger::kind);
+    while (first != last && first->kind < kind) ++first;
+    const Trigger* end = first;
+    while (end != last && end->kind == kind) ++end;
+    return {first, end};
+  }
+  std::span<const RuleId> untriggered(std::uint32_t kind) const { return untriggered_[kind]; }
+
+  // Rules by priority and then in source order, and each rule's place in that order.
+  RuleId rule_at(std::uint32_t rank) const { return order_[rank]; }
+  std::uint32_t rank_of(RuleId rule) const { return ranks_[rule]; }
+
+  bool is_unbounded(Symbol symbol) const { return unbounded_[symbol]; }
+
+ private:
+  std::vector<std::uint32_t> starts_;
+  std::vector<Trigger> triggers_;
+  std::vector<std::vector<RuleId>> untriggered_;
+  std::vector<RuleId> order_;
+  std::vector<std::uint32_t> ranks_;
+  std::vector<bool> unbounded_;
+};
+
+}  // namespace rotor::membrane

@@ -1,0 +1,226 @@
+#include "sim/membrane/generic/selection.hpp"
+
+#include <map>
+#include <numeric>
+
+#include "sim/membrane/limits.hpp"
+#include "sim/membrane/random.hpp"
+
+namespace rotor::membrane {
+namespace {
+
+class Selector {
+ public:
+  Selector(const Model& model, const RuleIndex& index, const Configuration& now, std::optional<RandomChoice> random,
+           std::size_t memory, Selection& selection)
+      : model_(model), index_(index), now_(now), memory_(memory), selection_(selection) {
+    if (random) random_.emplace(random->seed, random->step);
+  }
+
+  void select() {
+    const std::size_t entries = now_.counts.size();
+    fixed_bytes_ = entries * (sizeof(Count) + sizeof(RuleId)) + now_.regions.size() * sizeof(std::uint32_t);
+    require_memory(fixed_bytes_, memory_);
+    selection_.remaining = now_.counts;
+    selection_.evolution.assign(entries, none);
+    selection_.applications.clear();
+    selection_.partners.clear();
+    selection_.entries_left = entries;
+    selection_.any_evolution = false;
+    states_.assign(now_.regions.size(), State::Idle);
+
+    for (std::uint32_t region = 1; region < now_.regions.size(); ++region) gather_candidates(region);
+    std::ranges::sort(candidates_);
+    if (random_) return choose_at_random();
+    for (const Candidate candidate : candidates_) apply(candidate, false);
+  }
+
+ private:
+  // A rule's rank above a region's number, so that sorting puts them in the order of choice.
+  using Candidate = std::uint64_t;
+  enum class State : std::uint8_t { Idle, Communicating, Committed };
+
+  // The regions that can stand for one partner of a rule. Those before `next` have nothing more to give it.
+  struct Pool {
+    std::size_t next = 0;
+    std::size_t end = 0;
+  };
+
+  void gather_candidates(std::uint32_t region) {
+    const Region& place = now_.regions[region];
+    const std::uint32_t kind = kind_of(place.label, place.charge);
+    for (std::size_t entry = place.begin; entry < place.end; ++entry) {
+      for (const RuleIndex::Trigger& trigger : index_.triggered_by(now_.symbols[entry], kind)) {
+        if (!trigger.uncontested) {
+          consider(trigger.rule, region);
+          continue;
+        }
+        selection_.evolution[entry] = trigger.rule;
+        selection_.entries_left += model_.rules[trigger.rule].inside.gives.size() - 1;
+        selection_.any_evolution = true;
+      }
+    }
+    for (const RuleId rule : fed_from_outside(kind, place.parent)) consider(rule, region);
+  }
+
+  // Siblings share a parent, so its objects are looked up once for all of them.
+  std::span<const RuleId> fed_from_outside(std::uint32_t kind, std::uint32_t parent) {
+    if (index_.untriggered(kind).empty()) return {};
+    auto& [known_parent, rules] = fed_.try_emplace(kind, none, std::vector<RuleId>()).first->second;
+    if (known_parent == parent) return rules;
+    known_parent = parent;
+    rules.clear();
+    for (const RuleId rule : index_.untriggered(kind)) {
+      if (supply(parent, model_.rules[rule].outside.takes) > 0) rules.push_back(rule);
+    }
+    return rules;
+  }
+
+  void consider(RuleId id, std::uint32_t region) {
+    const Rule& rule = model_.rules[id];
+    const Region& place = now_.regions[region];
+    if (rule.fate == Fate::Divides && place.has_children) return;
+    const bool is_skin = place.parent == 0 && !model_.is_tissue();
+    if (is_skin && (rule.fate != Fate::Stays || !rule.outside.takes.empty())) return;
+    if (supply(region, rule.inside.takes) == 0) return;
+    append(candidates_, Candidate{index_.rank_of(id)} << 32 | region);
+  }
+
+  template <class T>
+  void append(std::vector<T>& list, const T& value) {
+    if (list.size() == list.capacity()) {
+      const std::size_t lists = bytes_of(candidates_, selection_.applications, selection_.partners);
+      require_memory(fixed_bytes_ + lists + 2 * bytes_of(list), memory_);
+    }
+    list.push_back(value);
+  }
+
+  // How many times over a region still holds these objects.
+  Count supply(std::uint32_t region, const Multiset& wanted) const {
+    Count times = limits::count;
+    for (const Item& item : wanted) {
+      if (region == 0 && index_.is_unbounded(item.symbol)) continue;
+      const std::size_t entry = now_.find(region, item.symbol);
+      if (entry == Configuration::absent) return 0;
+      const Count held = selection_.remaining[entry];
+      times = std::min(times, item.count == 1 ? held : held / item.count);
+    }
+    return times;
+  }
+
+  void take(std::uint32_t region, const Multiset& wanted, Count times) {
+    for (const Item& item : wanted) {
+      if (region == 0 && index_.is_unbounded(item.symbol)) continue;
+      selection_.remaining[now_.find(region, item.symbol)] -= item.count * times;
+    }
+  }
+
+  // A tissue cell either divides or communicates. An active membrane may evolve whatever else it does.
+  bool is_free_for(std::uint32_t region, bool exclusive) const {
+    return exclusive ? states_[region] == State::Idle : !model_.is_tissue() || states_[region] != State::Committed;
+  }
+
+  void engage(std::uint32_t region, bool exclusive) {
+    if (exclusive || model_.is_tissue()) states_[region] = exclusive ? State::Committed : State::Communicating;
+  }
+
+  Pool& pool_for(RuleId rule, Label label, std::uint32_t parent) {
+    const auto family = [&](std::uint32_t region) {
+      return std::pair(now_.regions[region].parent, now_.regions[region].label);
+    };
+    if (by_family_.empty()) {
+      by_family_.resize(now_.regions.size() - 1);
+      std::iota(by_family_.begin(), by_family_.end(), 1);
+      if (random_) random_->shuffle(std::span(by_family_));
+      std::ranges::stable_sort(by_family_, {}, family);
+    }
+    const auto [entry, added] = pools_.try_emplace({rule, label, parent});
+    if (added) {
+      const auto members = std::ranges::equal_range(by_family_, std::pair(parent, label), {}, family);
+      entry->second.next = members.begin() - by_family_.begin();
+      entry->second.end = members.end() - by_family_.begin();
+    }
+    return entry->second;
+  }
+
+  // Fills chosen_ with a region for each partner, and returns how many applications they can serve.
+  Count choose_partners(RuleId id, std::uint32_t region, bool any_member) {
+    chosen_.clear();
+    Count times = limits::count;
+    for (const Partner& partner : model_.rules[id].partners) {
+      Pool& pool = pool_for(id, partner.label, model_.is_tissue() ? 0 : region);
+      const auto offer = [&](std::size_t member) {
+        return is_free_for(by_family_[member], false) ? supply(by_family_[member], partner.exchange.takes) : 0;
+      };
+      while (pool.next < pool.end && offer(pool.next) == 0) ++pool.next;
+      if (pool.next == pool.end) return 0;
+      const std::size_t member = pool.next + (any_member ? random_->below(pool.end - pool.next) : 0);
+      chosen_.push_back(by_family_[member]);
+      times = std::min(times, offer(member));
+    }
+    return times;
+  }
+
+  // As often as it can be, or a random share of that.
+  void apply(Candidate candidate, bool share) {
+    const RuleId id = index_.rule_at(candidate >> 32);
+    const auto region = static_cast<std::uint32_t>(candidate);
+    const Rule& rule = model_.rules[id];
+    const std::uint32_t parent = now_.regions[region].parent;
+    while (is_free_for(region, rule.exclusive)) {
+      Count times = supply(region, rule.inside.takes);
+      if (times > 0) times = std::min(times, supply(parent, rule.outside.takes));
+      if (times > 0) times = std::min(times, choose_partners(id, region, share));
+      if (rule.exclusive) times = std::min<Count>(times, 1);
+      if (share) times = random_->below(times + 1);
+      if (times == 0) return;
+
+      append(selection_.applications, {region, id, times, selection_.partners.size()});
+      take(region, rule.inside.takes, times);
+      take(parent, rule.outside.takes, times);
+      engage(region, rule.exclusive);
+      for (std::size_t i = 0; i < chosen_.size(); ++i) {
+        append(selection_.partners, chosen_[i]);
+        take(chosen_[i], rule.partners[i].exchange.takes, times);
+        engage(chosen_[i], false);
+      }
+      if (share || rule.partners.empty()) return;
+    }
+  }
+
+  void choose_at_random() {
+    const auto priority = [&](Candidate candidate) { return model_.rules[index_.rule_at(candidate >> 32)].priority; };
+    for (auto first = candidates_.begin(); first != candidates_.end();) {
+      const auto last =
+          std::find_if(first, candidates_.end(), [&](Candidate c) { return priority(c) != priority(*first); });
+      const std::span equals(first, last);
+      random_->shuffle(equals);
+      for (const Candidate candidate : equals) apply(candidate, true);
+      for (const Candidate candidate : equals) apply(candidate, false);
+      first = last;
+    }
+  }
+
+  const Model& model_;
+  const RuleIndex& index_;
+  const Configuration& now_;
+  std::size_t memory_;
+  std::size_t fixed_bytes_ = 0;
+  Selection& selection_;
+  std::optional<Random> random_;
+  std::vector<Candidate> candidates_;
+  std::vector<State> states_;
+  std::map<std::uint32_t, std::pair<std::uint32_t, std::vector<RuleId>>> fed_;
+  std::vector<std::uint32_t> by_family_;  // regions by parent and label
+  std::map<std::tuple<RuleId, Label, std::uint32_t>, Pool> pools_;
+  std::vector<std::uint32_t> chosen_;
+};
+
+}  // namespace
+
+void select(const Model& model, const RuleIndex& index, const Configuration& now, std::optional<RandomChoice> random,
+            std::size_t memory, Selection& selection) {
+  Selector(model, index, now, random, memory, selection).select();
+}
+
+}  // namespace rotor::membrane

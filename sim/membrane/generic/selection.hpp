@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include "sim/membrane/generic/configuration.hpp"
+#include "sim/membrane/generic/rule_index.hpp"
+
+namespace rotor::membrane {
+
+// A rule applied `times` with one region as its subject.
+struct Application {
+  std::uint32_t region = 0;
+  RuleId rule = 0;
+  Count times = 0;
+  std::size_t first_partner = 0;  // in Selection::partners, which has one region for each of the rule's partners
+};
+
+// A maximal multiset of rule applications for one configuration.
+struct Selection {
+  std::vector<Count> remaining;   // by entry: the copies that `applications` leave
+  std::vector<RuleId> evolution;  // by entry: the uncontested rule that rewrites them all, or `none`
+  std::vector<Application> applications;
+  std::vector<std::uint32_t> partners;
+  std::size_t entries_left = 0;  // an upper bound on the entries once `evolution` is applied
+  bool any_evolution = false;
+
+  bool empty() const { return !any_evolution && applications.empty(); }
+  std::size_t bytes() const { return bytes_of(remaining, evolution, applications, partners); }
+};
+
+struct RandomChoice {
+  std::uint64_t seed = 0;
+  std::int64_t step = 0;
+};
+
+// The first phase of a step. Rules take what they can by priority, then in source order, then by membrane; a random
+// choice shuffles within each priority and deals random shares first. Throws LimitReached past `memory` bytes.
+void select(const Model& model, const RuleIndex& index, const Configuration& now, std::optional<RandomChoice> random,
+            std::size_t memory, Selection& selection);
+
+}  // namespace rotor::membrane

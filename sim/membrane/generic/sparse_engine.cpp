@@ -1,0 +1,113 @@
+#include "sim/membrane/generic/sparse_engine.hpp"
+
+#include <map>
+
+#include "sim/membrane/generic/execution.hpp"
+
+namespace rotor::membrane {
+
+SparseEngine::SparseEngine(SharedProblem problem, const EngineOptions& options)
+    : problem_(std::move(problem)), options_(options), index_(problem_->model) {
+  reset();
+}
+
+void SparseEngine::reset() {
+  now_ = Configuration(problem_->model.membranes, {});
+  before_ = {};
+  last_ = {};
+  next_ = {};
+  steps_ = 0;
+  has_last_ = has_next_ = false;
+}
+
+std::size_t SparseEngine::memory_besides(std::size_t reused) const {
+  return options_.memory - std::min(options_.memory, bytes() - reused);
+}
+
+const Selection& SparseEngine::selection() {
+  if (!has_next_) {
+    const auto random = options_.seed ? std::optional(RandomChoice{*options_.seed, steps_}) : std::nullopt;
+    select(problem_->model, index_, now_, random, memory_besides(next_.bytes()), next_);
+    has_next_ = true;
+  }
+  return next_;
+}
+
+bool SparseEngine::halted() {
+  try {
+    return selection().empty();
+  } catch (const LimitReached&) {
+    return false;  // the next step will report it
+  }
+}
+
+bool SparseEngine::step() {
+  if (selection().empty()) return false;
+  has_last_ = false;
+  execute(problem_->model, index_, now_, next_, memory_besides(before_.bytes()), before_);
+  std::swap(before_, now_);
+  std::swap(last_, next_);
+  has_last_ = true;
+  has_next_ = false;
+  ++steps_;
+  return true;
+}
+
+std::optional<LastStep> SparseEngine::last_step(std::size_t index) const {
+  if (!has_last_) return std::nullopt;
+  const std::uint32_t origin = now_.regions.at(index + 1).origin;
+  return LastStep{before_.read(origin), firings_in(problem_->model, before_, last_, origin)};
+}
+
+std::vector<Shade> SparseEngine::map(const MapWindow& window) const {
+  const ProgressScale& scale = problem_->progress;
+  const auto quantity = [&](std::uint32_t place) -> std::uint64_t {
+    const Region& region = now_.regions[place + 2];
+    if (window.shading == Shading::Charge) return static_cast<std::uint64_t>(region.charge);
+    std::uint64_t objects = 0;
+    std::uint32_t mark = none;
+    for (std::size_t entry = region.begin; entry < region.end; ++entry) {
+      objects += std::min<Count>(now_.counts[entry], UINT16_MAX);
+      if (!scale.marks.empty()) mark = std::min(mark, scale.marks[now_.symbols[entry]]);
+    }
+    if (window.shading == Shading::Objects) return objects;
+    return mark != none ? mark : scale.unmarked(steps_);
+  };
+  std::vector<Shade> shades(static_cast<std::size_t>(window.width) * window.height);
+  for (int pixel = 0; pixel < std::ssize(shades); ++pixel) {
+    shades[pixel] = shade_pixel(window, pixel, membranes() - 1, quantity);
+  }
+  return shades;
+}
+
+std::vector<bool> SparseEngine::slots(std::size_t index) const {
+  return alphabet_slots(problem_->model, membrane(index).objects);
+}
+
+std::vector<Firing> firings_in(const Model& model, const Configuration& configuration, const Selection& selection,
+                               std::uint32_t region) {
+  std::map<RuleId, Count> times;
+  for (std::size_t entry = configuration.regions[region].begin; entry < configuration.regions[region].end; ++entry) {
+    if (selection.evolution[entry] != none) times[selection.evolution[entry]] += selection.remaining[entry];
+  }
+  for (const Application& application : selection.applications) {
+    const auto partners =
+        std::span(selection.partners).subspan(application.first_partner, model.rules[application.rule].partners.size());
+    if (application.region == region || std::ranges::count(partners, region) > 0) {
+      Count& sum = times[application.rule];
+      sum += std::min(application.times, UINT64_MAX - sum);
+    }
+  }
+  std::vector<Firing> firings;
+  firings.reserve(times.size());
+  for (const auto& [rule, count] : times) firings.push_back({rule, count});
+  return firings;
+}
+
+std::vector<bool> alphabet_slots(const Model& model, const Multiset& objects) {
+  std::vector<bool> slots(model.alphabet.size());
+  for (const Item& item : objects) slots[item.symbol] = true;
+  return slots;
+}
+
+}  // namespace rotor::membrane

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "sim/membrane/engine.hpp"
+#include "sim/membrane/generic/selection.hpp"
+
+namespace rotor::membrane {
+
+// The generic engine on one CPU thread. It runs every model, and stores only the objects that are present.
+class SparseEngine final : public Engine {
+ public:
+  SparseEngine(SharedProblem problem, const EngineOptions& options);
+  static constexpr std::size_t least_bytes_per_membrane() { return 2 * sizeof(Region); }
+
+  bool step() override;
+  bool halted() override;
+  void reset() override;
+
+  std::int64_t steps() const override { return steps_; }
+  std::size_t membranes() const override { return now_.regions.size() - 1; }
+  double objects() const override { return now_.objects; }
+  Membrane membrane(std::size_t index) const override { return now_.read(index + 1); }
+  Multiset environment() const override { return now_.read(0).objects; }
+  std::optional<LastStep> last_step(std::size_t index) const override;
+  std::vector<Shade> map(const MapWindow& window) const override;
+  std::size_t bytes() const override { return now_.bytes() + before_.bytes() + next_.bytes() + last_.bytes(); }
+  std::vector<bool> slots(std::size_t index) const override;
+
+ private:
+  const Selection& selection();
+  std::size_t memory_besides(std::size_t reused) const;
+
+  SharedProblem problem_;
+  EngineOptions options_;
+  RuleIndex index_;
+  std::int64_t steps_ = 0;
+  Configuration before_;
+  Configuration now_;
+  Selection last_;  // made `now_` of `before_`
+  Selection next_;
+  bool has_last_ = false;
+  bool has_next_ = false;
+};
+
+// The rules that a selection applies with this region as their subject or partner, in source order.
+std::vector<Firing> firings_in(const Model& model, const Configuration& configuration, const Selection& selection,
+                               std::uint32_t region);
+// A place for every symbol of the alphabet.
+std::vector<bool> alphabet_slots(const Model& model, const Multiset& objects);
+
+}  // namespace rotor::membrane

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// The limits that docs/membranes.md states.
+namespace rotor::membrane::limits {
+
+constexpr std::size_t file_bytes = 8'000'000;
+constexpr std::size_t name_length = 256;
+constexpr int nesting = 200;
+constexpr int recursion = 200;
+constexpr std::size_t rules = 1'000'000;
+constexpr std::size_t names = 1'000'000;  // of objects, and likewise of labels and of variables
+constexpr std::size_t initial_membranes = 100'000;
+constexpr std::size_t written_objects = 5'000'000;  // over all rules and initial multisets
+constexpr std::int64_t generator_steps = 30'000'000;
+constexpr double multiplicity = 1e15;
+constexpr std::uint64_t count = INT64_MAX;
+constexpr std::size_t membranes = std::size_t{1} << 31;
+constexpr int variables = 64;
+constexpr int clauses = 2000;
+constexpr int divisions = 31;  // for the specific engines, whose membranes have 32-bit numbers
+constexpr std::uint64_t smallest_number = 4;
+constexpr std::uint64_t largest_number = (1 << 21) - 1;
+constexpr std::int64_t open_ended_steps = 100'000;  // where a model that may never halt is stopped
+
+}  // namespace rotor::membrane::limits

@@ -1,0 +1,57 @@
+#include "sim/membrane/measurement.hpp"
+
+#include <algorithm>
+
+#include "sim/membrane/random.hpp"
+#include "support/stopwatch.hpp"
+
+namespace rotor::membrane {
+namespace {
+
+// The first use of the GPU, and of each kernel, costs time that belongs to no run.
+void warm_up(const Problem& problem, EngineOptions options) {
+  options.max_steps = INT64_MAX;
+  const auto engine = make_engine(
+      problem.is_sat() ? sat_problem("", random_3sat(2, 2, 0), problem.family) : factor_problem(4), options);
+  while (engine->step()) {
+  }
+}
+
+}  // namespace
+
+std::optional<Measurement> measure(const SharedProblem& problem, const EngineOptions& options,
+                                   const std::function<bool(double)>& keep_going) {
+  constexpr int sampled_steps = 32, sampled_membranes = 8;
+  if (options.processor == Processor::Gpu && !obstacle(*problem, options.kind, options.processor)) {
+    warm_up(*problem, options);
+  }
+  const std::int64_t last_step = problem->stages.back().last_step;
+  Measurement result;
+  Random random(0);
+  double slots = 0, full_slots = 0;
+
+  Stopwatch clock;
+  const std::unique_ptr<Engine> engine = make_engine(problem, options);
+  while (engine->step()) {
+    result.seconds += clock.seconds();
+    result.peak_bytes = std::max(result.peak_bytes, engine->bytes());
+    if (engine->steps() == problem->stages[0].last_step) result.layout = engine->slots(1);
+    for (int i = 0; i < sampled_membranes && engine->steps() % (last_step / sampled_steps + 1) == 0; ++i) {
+      // Weighted by the membranes there are, as most of them exist only late in the run.
+      const auto weight = static_cast<double>(engine->membranes() - 1);
+      const std::vector<bool> sample = engine->slots(1 + random.below(engine->membranes() - 1));
+      slots += weight * static_cast<double>(sample.size());
+      full_slots += weight * static_cast<double>(std::ranges::count(sample, true));
+    }
+    if (!keep_going(static_cast<double>(engine->steps()) / static_cast<double>(last_step))) return std::nullopt;
+    clock.restart();
+  }
+  result.seconds += clock.seconds();
+  result.steps = engine->steps();
+  result.membranes = engine->membranes();
+  result.density = full_slots / slots;
+  result.answer = read_answer(*problem, *engine);
+  return result;
+}
+
+}  // namespace rotor::membrane

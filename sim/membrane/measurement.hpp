@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "sim/membrane/answer.hpp"
+
+namespace rotor::membrane {
+
+// One whole run of one engine.
+struct Measurement {
+  double seconds = 0;  // taking memory and every step, but not reading the model or the answer
+  std::int64_t steps = 0;
+  std::size_t membranes = 0;
+  std::size_t peak_bytes = 0;
+  double density = 0;        // the share of slots that held an object, over a sample of membranes and steps
+  std::vector<bool> layout;  // the slots of one membrane, just after the last division
+  Answer answer;
+};
+
+// Runs a family to its end. `keep_going` hears the fraction done after each step; if it says no, there is no result.
+std::optional<Measurement> measure(const SharedProblem& problem, const EngineOptions& options,
+                                   const std::function<bool(double)>& keep_going);
+
+}  // namespace rotor::membrane

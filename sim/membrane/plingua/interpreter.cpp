@@ -1,0 +1,337 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <functional>
+#include <unordered_map>
+#include <utility>
+
+#include "sim/membrane/limits.hpp"
+#include "sim/membrane/plingua/model_builder.hpp"
+#include "sim/membrane/plingua/plingua.hpp"
+#include "sim/membrane/plingua/syntax.hpp"
+#include "sim/membrane/plingua/tokens.hpp"
+#include "sim/membrane/plingua/value.hpp"
+
+namespace rotor::membrane::plingua {
+namespace {
+
+using Kind = Expression::Kind;
+
+// Recursion and nesting multiply, so their product has its own bound, well within a thread's stack.
+constexpr int deepest_evaluation = 1500;
+
+// Runs a program, which declares its system to a ModelBuilder.
+class Interpreter {
+ public:
+  Interpreter(const Source& source, const Program& program)
+      : source_(source), program_(program), builder_(source, program.kind) {}
+
+  Model run() {
+    const auto main = program_.modules.find("main");
+    if (main == program_.modules.end()) source_.refuse_at(0, "the file has no module called main");
+    frames_.emplace_back();
+    perform(program_.globals, 0);
+    located(main->second.offset, [&] { call(main->second, {}); });
+    return builder_.finish(main->second.offset);
+  }
+
+ private:
+  struct Frame {
+    std::unordered_map<std::string, Value> variables;
+    std::optional<Value> returned;
+  };
+
+  // Does one piece of work within the limits, and gives its mistakes a place.
+  template <class Work>
+  std::invoke_result_t<Work> located(unsigned offset, const Work& work) {
+    struct Leave {
+      int& depth;
+      ~Leave() { --depth; }
+    } const leave{++depth_};
+    try {
+      if (depth_ > deepest_evaluation) throw Mistake("this recursion is nested too deeply");
+      expect_steps(0);
+      ++steps_;
+      return work();
+    } catch (const Mistake& mistake) {
+      source_.refuse_at(offset, mistake.what());
+    } catch (const LimitReached& limit) {
+      source_.refuse_at(offset, limit.what());
+    }
+  }
+
+  void expect_steps(double count) const {
+    if (static_cast<double>(steps_) + count <= limits::generator_steps) return;
+    throw Mistake(fmt::format("building the system goes past the limit of {} operations", limits::generator_steps));
+  }
+
+  // "x{1,2}"
+  std::string spell(const Expression& name) {
+    std::string text(name.text);
+    char separator = '{';
+    for (const Expression& index : name.operands) {
+      text += std::exchange(separator, ',');
+      text += located(index.offset, [&] { return spell(evaluate(index), "an index"); });
+      if (text.size() >= limits::name_length) {
+        throw Mistake(fmt::format("a name is longer than the limit of {} characters", limits::name_length));
+      }
+    }
+    return name.operands.empty() ? text : text + '}';
+  }
+
+  static std::string spell(const Value& value, std::string_view what) {
+    if (value.type == Value::Type::Text) return printable(value.text, limits::name_length);
+    return std::to_string(value.as_whole(what));
+  }
+
+  Value look_up(const std::string& name) const {
+    for (const Frame* frame : {&frames_.back(), &frames_.front()}) {
+      if (const auto found = frame->variables.find(name); found != frame->variables.end()) return found->second;
+    }
+    throw Mistake(fmt::format("the variable '{}' has no value here", name));
+  }
+
+  bool holds(const Expression& condition) { return evaluate(condition).as_number() != 0; }
+
+  Value evaluate(const Expression& expression) {
+    return located(expression.offset, [&]() -> Value {
+      const std::vector<Expression>& operands = expression.operands;
+      switch (expression.kind) {
+        case Kind::Integer:
+          return Value::integer(expression.number);
+        case Kind::Real:
+          return {Value::Type::Real, expression.number};
+        case Kind::String:
+          return {Value::Type::Text, 0, std::string(expression.text)};
+        case Kind::Name:
+          return look_up(spell(expression));
+        case Kind::Unary:
+          return apply_unary(expression.text, evaluate(operands[0]));
+        case Kind::Choice:
+          return evaluate(operands[holds(operands[0]) ? 1 : 2]);
+        case Kind::Call:
+          return call(expression);
+        case Kind::Binary:
+          break;
+      }
+      if (expression.text == "&&") return Value::integer(holds(operands[0]) && holds(operands[1]));
+      if (expression.text == "||") return Value::integer(holds(operands[0]) || holds(operands[1]));
+      const Value left = evaluate(operands[0]);
+      return apply_binary(expression.text, left, evaluate(operands[1]), program_.version5);
+    });
+  }
+
+  Value call(const Expression& call) {
+    std::vector<Value> arguments;
+    arguments.reserve(call.operands.size());
+    for (const Expression& operand : call.operands) arguments.push_back(evaluate(operand));
+    const std::string name = lower_case(call.text);
+    if (const auto module = program_.modules.find(name); module != program_.modules.end()) {
+      return this->call(module->second, arguments);
+    }
+    if (std::optional<Value> result = apply_function(name, arguments)) return *result;
+    throw Mistake(fmt::format("there is no module called '{}'", call.text));
+  }
+
+  Value call(const Module& module, const std::vector<Value>& arguments) {
+    if (arguments.size() != module.parameters.size()) {
+      throw Mistake(
+          fmt::format("this module takes {} argument(s), not {}", module.parameters.size(), arguments.size()));
+    }
+    if (frames_.size() > limits::recursion) {
+      throw Mistake(fmt::format("modules call each other deeper than the limit of {}", limits::recursion));
+    }
+    Frame& frame = frames_.emplace_back();
+    for (std::size_t i = 0; i < arguments.size(); ++i)
+      frame.variables[std::string(module.parameters[i])] = arguments[i];
+    perform(module.body, module.offset);
+    Value result = frame.returned.value_or(Value());
+    frames_.pop_back();
+    return result;
+  }
+
+  bool has_returned() const { return frames_.back().returned.has_value(); }
+
+  void execute(const Statement& statement) {
+    located(statement.offset, [&] {
+      if (std::holds_alternative<RuleSyntax>(statement.action)) expect_rules(statement.ranges);
+      for_ranges(statement.ranges, statement.ranges.size(), [&] {
+        if (!meets_conditions(statement.ranges)) return;
+        std::visit([&](const auto& action) { perform(action, statement.offset); }, statement.action);
+      });
+    });
+  }
+
+  std::pair<std::int64_t, std::int64_t> bounds(const Range& range) {
+    const auto whole = [](double bound) { return Value::integer(bound).as_whole("the bound of a range"); };
+    const double low = evaluate(range.low).as_number(), high = evaluate(range.high).as_number();
+    return {whole(range.skips_low ? std::floor(low) + 1 : std::ceil(low)),
+            whole(range.skips_high ? std::ceil(high) - 1 : std::floor(high))};
+  }
+
+  // Loops over the first `count` ranges, the last of them outermost.
+  void for_ranges(std::span<const Range> ranges, std::size_t count, const std::function<void()>& body) {
+    while (count > 0 && ranges[count - 1].variable.empty()) --count;
+    if (count == 0) return body();
+    const Range& range = ranges[count - 1];
+    const auto [low, high] = bounds(range);
+    expect_steps(static_cast<double>(high - low));
+    const std::string variable(range.variable);
+    for (std::int64_t value = low; value <= high && !has_returned(); ++value) {
+      frames_.back().variables[variable] = Value::integer(static_cast<double>(value));
+      located(range.low.offset, [&] { for_ranges(ranges, count - 1, body); });
+    }
+    if (!program_.version5) frames_.back().variables.erase(variable);
+  }
+
+  bool meets_conditions(std::span<const Range> ranges) {
+    return std::ranges::all_of(ranges, [&](const Range& range) {
+      if (!range.variable.empty()) return true;
+      const Value left = evaluate(range.low);
+      return apply_binary("<>", left, evaluate(range.high), program_.version5).number != 0;
+    });
+  }
+
+  // Counts the rules that a statement will make, to refuse too many before any is stored.
+  void expect_rules(std::span<const Range> ranges) {
+    if (ranges.empty() || std::ranges::any_of(ranges, [](const Range& range) { return range.variable.empty(); }))
+      return;
+    std::vector<std::pair<std::string, Value>> hidden;
+    auto& variables = frames_.back().variables;
+    for (const Range& range : ranges) {
+      if (const auto found = variables.find(std::string(range.variable)); found != variables.end()) {
+        hidden.emplace_back(*found);
+      }
+    }
+    double count = 0;
+    for_ranges(ranges.subspan(1), ranges.size() - 1, [&] {
+      const auto [low, high] = bounds(ranges[0]);
+      builder_.expect_rules(count += static_cast<double>(std::max<std::int64_t>(0, high - low + 1)));
+    });
+    for (auto& [name, value] : hidden) variables[name] = std::move(value);
+  }
+
+  void perform(const Block& block, unsigned /*offset*/) {
+    for (const Statement& statement : block.statements) {
+      if (!has_returned()) execute(statement);
+    }
+  }
+
+  // Version 4's `let` always makes a local variable; version 5 assigns to a global one if there is no other.
+  void perform(const Assignment& assignment, unsigned /*offset*/) {
+    const std::string name = spell(assignment.target);
+    Value value = evaluate(assignment.value);
+    auto &locals = frames_.back().variables, &globals = frames_.front().variables;
+    auto& scope = program_.version5 && !locals.contains(name) && globals.contains(name) ? globals : locals;
+    scope[name] = std::move(value);
+    std::size_t variables = 0;
+    for (const Frame& frame : frames_) variables += frame.variables.size();
+    if (variables > limits::names)
+      throw Mistake(fmt::format("this goes past the limit of {} variables", limits::names));
+  }
+
+  void perform(const Evaluation& evaluation, unsigned /*offset*/) { evaluate(evaluation.call); }
+
+  void perform(const Branch& branch, unsigned offset) {
+    perform(holds(branch.condition) ? branch.then : branch.otherwise, offset);
+  }
+
+  void perform(const Loop& loop, unsigned offset) {
+    if (loop.runs_once_first) perform(loop.body, offset);
+    while (!has_returned() && (!loop.condition || holds(*loop.condition))) perform(loop.body, offset);
+  }
+
+  void perform(const Return& result, unsigned /*offset*/) {
+    Value value = result.value ? evaluate(*result.value) : Value();
+    frames_.back().returned = std::move(value);
+  }
+
+  void perform(const SetStructure& structure, unsigned offset) {
+    const Brackets tree = ground(structure.tree);
+    if (structure.parent) return builder_.add_children(ground(*structure.parent), tree);
+    builder_.set_structure(tree, offset);
+  }
+
+  void perform(const SetObjects& set, unsigned offset) {
+    const Label label = ground(set.label);
+    builder_.set_objects(label, ground_outside(set.objects), set.adds, offset);
+  }
+
+  void perform(const RuleSyntax& rule, unsigned offset) {
+    WrittenRule written{.left_outside = ground_outside(rule.left_outside), .left = ground(rule.left)};
+    if (rule.priority) written.priority = evaluate(*rule.priority).as_whole("a priority");
+    written.two_way = rule.two_way;
+    for (const MembraneSyntax& result : rule.right) written.right.push_back(ground(result));
+    for (const MultisetSyntax& part : rule.right_outside) {
+      written.has_right_outside |= part.written;
+      for (const Item& item : ground_outside(part)) written.right_outside.push_back(item);
+    }
+    written.right_outside = normalised(std::move(written.right_outside));
+    builder_.add_rule(std::move(written), offset);
+  }
+
+  Label ground(const LabelSyntax& label) {
+    return located(label.value.offset, [&] {
+      return builder_.label(label.computed ? spell(evaluate(label.value), "a label") : spell(label.value));
+    });
+  }
+
+  Item ground(const ObjectSyntax& object) {
+    const double copies = object.copies ? std::trunc(evaluate(*object.copies).as_number()) : 1;
+    if (copies < 0) throw Mistake(fmt::format("an object cannot have {} copies", copies));
+    const auto count = static_cast<Count>(Value::integer(copies).as_whole("the number of copies"));
+    std::string name;
+    for (const Expression& part : object.parts) {
+      if (!name.empty()) name += '.';
+      name += spell(part);
+      if (name.size() > limits::name_length) throw Mistake("this string object is too long");
+    }
+    return {builder_.symbol(object.is_string ? fmt::format("<{}>", name) : name), count};
+  }
+
+  Multiset ground(const MultisetSyntax& set) {
+    std::vector<Item> items;
+    items.reserve(set.objects.size());
+    for (const ObjectSyntax& object : set.objects) {
+      items.push_back(located(object.parts[0].offset, [&] { return ground(object); }));
+    }
+    return normalised(std::move(items));
+  }
+
+  Multiset ground_outside(const MultisetSyntax& set) {
+    if (set.dissolves) throw Mistake("@d belongs inside the brackets on the right of a rule");
+    return ground(set);
+  }
+
+  Brackets ground(const MembraneSyntax& membrane) {
+    return located(membrane.offset, [&] {
+      Brackets brackets{membrane.label ? ground(*membrane.label) : none, membrane.charge, ground(membrane.objects),
+                        membrane.objects.dissolves};
+      for (const MembraneSyntax& child : membrane.children) brackets.children.push_back(ground(child));
+      return brackets;
+    });
+  }
+
+  const Source& source_;
+  const Program& program_;
+  ModelBuilder builder_;
+  std::deque<Frame> frames_;  // the first holds the globals
+  std::int64_t steps_ = 0;
+  int depth_ = 0;
+};
+
+}  // namespace
+}  // namespace rotor::membrane::plingua
+
+namespace rotor::membrane {
+
+Model read_plingua(const Source& source) {
+  const plingua::Program program = plingua::parse(source);
+  Model model = plingua::Interpreter(source, program).run();
+  model.warnings.insert(model.warnings.begin(), program.warnings.begin(), program.warnings.end());
+  return model;
+}
+
+}  // namespace rotor::membrane

@@ -1,0 +1,81 @@
+#include "tests/sim/membrane/systems.hpp"
+
+namespace rotor::membrane {
+namespace {
+
+using testing::HasSubstr;
+using Clauses = std::vector<Clause>;
+
+Formula dimacs(std::string_view text) { return read_dimacs(Source("f.cnf", text)); }
+Formula typed(std::string_view text) { return read_typed_formula(Source("formula", text)); }
+
+TEST(Dimacs, ReadsBenchmarksAsTheyAreWritten) {
+  const SharedProblem problem = open_problem("tests/data/membrane/satlib_style.cnf", Family::ActiveSat);
+  EXPECT_EQ(problem->formula.clauses, (Clauses{{1, 2}, {-2}, {-1, 3, 4}, {-1, -4}, {-3, 5}, {2, -2}, {1, 3, -5}}));
+  EXPECT_THAT(problem->model.warnings, testing::IsEmpty());
+  EXPECT_EQ(read_answer(*problem, *run_to_end(problem)).detail, "x1, x3, x5 true; x2, x4 false");
+}
+
+TEST(Dimacs, ReadsFilesAsPeopleSaveThem) {
+  for (const char* text : {"\xEF\xBB\xBF\x63 caf\xE9\r\np cnf 3 2\r\n\r\n1\t-2 0\r\n+3 0\r\n",
+                           "c\rp  cnf 3 2\r1 -2 0\r3", "1 -2 0 c no header\n3 0", "p cnf 3 2\n1 -2 0\n3 0\n0\n"}) {
+    EXPECT_EQ(dimacs(text).clauses, (Clauses{{1, -2}, {3}})) << text;
+    EXPECT_EQ(dimacs(text).variables, 3);
+  }
+}
+
+TEST(Dimacs, KeepsEmptyClausesAndUnusedVariables) {
+  const Formula formula = dimacs("p cnf 4 3\n0\n1 0\n0\n");
+  EXPECT_EQ(formula.clauses, (Clauses{{}, {1}, {}}));
+  EXPECT_EQ(formula.variables, 4);
+}
+
+TEST(Dimacs, WarnsOfAWrongClauseCount) {
+  EXPECT_THAT(dimacs("p cnf 1 2\n1 0").warnings,
+              testing::ElementsAre(HasSubstr("promises 2 clause(s), but the file holds 1")));
+}
+
+TEST(Dimacs, NamesThePlaceOfAMistake) {
+  const char* const cases[][2] = {{"p cnf 2 1\n1 x 0", "f.cnf:2:3: expected a literal"},
+                                  {"p cnf 2 1\n1 -3 0", "f.cnf:2:3: the header declares only 2"},
+                                  {"p wcnf 2 1", "f.cnf:1:3: expected a header"},
+                                  {"p cnf 2", "expected the number of clauses"},
+                                  {"p cnf -2 1", "cannot be negative"},
+                                  {"1 0\np cnf 1 1", "once, first"},
+                                  {"p cnf 250 1065", "limit is 64 variables"},
+                                  {"p cnf 3 9999", "limit is 2000 clauses"},
+                                  {"-2147483648 0", "limit is 64 variables"},
+                                  {"99999999999 0", "too large"},
+                                  {"c nothing", "no clauses"}};
+  for (const auto& row : cases) EXPECT_THAT(test::refusal([&] { dimacs(row[0]); }), HasSubstr(row[1]));
+}
+
+TEST(TypedFormula, ReadsTheUsualSpellings) {
+  for (const char* text : {"(rain | !sun) & (sun)", " (rain||~sun)&&sun ", "(rain or not sun) and sun",
+                           "(rain+-sun)(sun)", "(rain ∨ ¬sun) ∧ (sun)"}) {
+    EXPECT_EQ(spell(typed(text)), "(rain ∨ ¬sun) ∧ (sun)") << text;
+  }
+  EXPECT_EQ(typed("order | note | !!android").clauses, (Clauses{{1, 2, 3}}));
+}
+
+TEST(TypedFormula, RefusesWhatIsNotInClauses) {
+  const char* const cases[][2] = {{"a | b & c", "formula:1:1: put this clause in parentheses"},
+                                  {"(a & b) | c", "formula:1:4: expected '|' or ')'"},
+                                  {"(a) | (b)", "expected '&'"},
+                                  {"(a |", "expected a variable"},
+                                  {" ", "no clauses"}};
+  for (const auto& row : cases) EXPECT_THAT(test::refusal([&] { typed(row[0]); }), HasSubstr(row[1]));
+}
+
+TEST(RandomFormula, HasThreeVariablesAClauseAndFollowsItsSeed) {
+  const Formula formula = random_3sat(4, 50, 9);
+  for (const Clause& clause : formula.clauses) {
+    ASSERT_EQ(clause.size(), 3);
+    EXPECT_TRUE(std::abs(clause[0]) < std::abs(clause[1]) && std::abs(clause[1]) < std::abs(clause[2]));
+  }
+  EXPECT_EQ(formula.clauses, random_3sat(4, 50, 9).clauses);
+  EXPECT_NE(formula.clauses, random_3sat(4, 50, 10).clauses);
+}
+
+}  // namespace
+}  // namespace rotor::membrane
