@@ -35,7 +35,7 @@ Count count_of(const Multiset& objects, Symbol symbol) {
 
 double size_of(const Multiset& objects) {
   double size = 0;
-  for (const Item& item : objects) size += static_cast<double>(item.count);
+  for (const Item& item : objects) size += static_cast<double>(static_cast<std::int64_t>(item.count));
   return size;
 }
 

@@ -11,7 +11,7 @@ namespace {
 class Tray {
  public:
   void add(Symbol symbol, Count count) {
-    if (count > 0) items_.push_back({symbol, count});
+    if (count > 0) items_.emplace_back() = {symbol, count};
   }
   void add(Item item, Count times) { add(item.symbol, item.count == 1 ? times : add_product(0, item.count, times)); }
   void add(const Multiset& objects, Count times) {
@@ -156,10 +156,11 @@ class Executor {
 
   void collect_evolved(std::size_t region) {
     for (std::size_t entry = now_.regions[region].begin; entry < now_.regions[region].end; ++entry) {
-      if (const RuleId rule = selection_.evolution[entry]; rule != none) {
-        tray_.add(model_.rules[rule].inside.gives, selection_.remaining[entry]);
+      const RuleId rule = selection_.evolution[entry];
+      if (const Symbol symbol = rule == none ? now_.symbols[entry] : index_.only_product(rule); symbol != none) {
+        tray_.add(symbol, selection_.remaining[entry]);
       } else {
-        tray_.add(now_.symbols[entry], selection_.remaining[entry]);
+        tray_.add(model_.rules[rule].inside.gives, selection_.remaining[entry]);
       }
     }
   }

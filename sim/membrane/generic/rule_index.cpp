@@ -50,6 +50,7 @@ RuleIndex::RuleIndex(const Model& model)
   for (RuleId id = 0; id < model.rules.size(); ++id) {
     const Rule& rule = model.rules[id];
     const std::uint32_t kind = kind_of(rule.label, rule.charge);
+    only_products_.push_back(size_of(rule.inside.gives) == 1 ? rule.inside.gives[0].symbol : none);
     if (rule.inside.takes.empty()) {
       untriggered_[kind].push_back(id);
       continue;
@@ -60,7 +61,7 @@ RuleIndex::RuleIndex(const Model& model)
                           }).symbol;
     const bool uncontested =
         is_plain_evolution(rule) && demand.rivals(rule, symbol) == 1 && !demand.is_taken_from_elsewhere(symbol);
-    listed.emplace_back(symbol, Trigger{kind, id, uncontested});
+    listed.emplace_back(symbol, Trigger{kind, id, static_cast<std::uint32_t>(rule.inside.gives.size()), uncontested});
     ++starts_[symbol + 1];
   }
   std::ranges::stable_sort(listed, {}, [](const auto& row) { return std::pair(row.first, row.second.kind); });

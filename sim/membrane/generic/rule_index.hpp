@@ -17,7 +17,8 @@ class RuleIndex {
   struct Trigger {
     std::uint32_t kind = 0;
     RuleId rule = 0;
-    bool uncontested = false;  // an evolution of one object that no other rule wants, so it needs no choice
+    std::uint32_t products = 0;  // different objects that it leaves inside
+    bool uncontested = false;    // an evolution of one object that no other rule wants, so it needs no choice
   };
 
   explicit RuleIndex(const Model& model);
@@ -37,6 +38,8 @@ class RuleIndex {
   RuleId rule_at(std::uint32_t rank) const { return order_[rank]; }
   std::uint32_t rank_of(RuleId rule) const { return ranks_[rule]; }
 
+  // The one object that a rule leaves inside, as most do, or `none`. Far quicker to reach than the rule.
+  Symbol only_product(RuleId rule) const { return only_products_[rule]; }
   bool is_unbounded(Symbol symbol) const { return unbounded_[symbol]; }
 
  private:
@@ -45,6 +48,7 @@ class RuleIndex {
   std::vector<std::vector<RuleId>> untriggered_;
   std::vector<RuleId> order_;
   std::vector<std::uint32_t> ranks_;
+  std::vector<Symbol> only_products_;
   std::vector<bool> unbounded_;
 };
 

@@ -56,7 +56,7 @@ class Selector {
           continue;
         }
         selection_.evolution[entry] = trigger.rule;
-        selection_.entries_left += model_.rules[trigger.rule].inside.gives.size() - 1;
+        selection_.entries_left += std::size_t{trigger.products} - 1;
         selection_.any_evolution = true;
       }
     }
