@@ -10,5 +10,6 @@ dependencies:
   - cli11
   - fmt
   - libhwy
+  - zlib
   - font-inter
   - font-ttf-source-code-pro

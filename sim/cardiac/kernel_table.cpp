@@ -1,0 +1,74 @@
+#include "sim/cardiac/kernel_table.hpp"
+
+#include <array>
+
+#include "rotor_build.hpp"
+#include "sim/cardiac/kernels/kernels.hpp"
+#include "sim/gpu/device.hpp"
+#include "support/error.hpp"
+#include "support/host.hpp"
+
+#if ROTOR_HAS_CUDA
+#define ROTOR_IF_CUDA(factory) factory
+#else
+#define ROTOR_IF_CUDA(factory) nullptr
+#endif
+
+namespace rotor::cardiac {
+namespace {
+
+using enum KernelVersion::Tuning;
+
+constexpr std::array<KernelVersion, 7> versions{{
+    {"serial", "Plain loops", "One thread walks the grid, once for diffusion and once for the reactions.", Place::host,
+     none, false, make_serial},
+    {"cpu", "Threads and SIMD",
+     "Every core takes strips of the tissue through several steps while they are in its cache, a vector of cells at a "
+     "time.",
+     Place::host, cache_strip, false, make_cpu},
+    {"v1", "A kernel for each loop",
+     "Each loop of the serial code becomes a kernel with a thread for each cell: four launches a step.", Place::gpu,
+     block, false, ROTOR_IF_CUDA(make_v1)},
+    {"v2", "Fused", "The four kernels become one, so a step is one launch and its stages meet in the cache.",
+     Place::gpu, block, false, ROTOR_IF_CUDA(make_v2)},
+    {"v3", "Temporaries", "E and R stay in registers between the stages: each is loaded once and stored once.",
+     Place::gpu, block, false, ROTOR_IF_CUDA(make_v3)},
+    {"v4", "Shared-memory tile",
+     "A block copies its tile and a halo into shared memory and reads neighbours there. Where the cache did that "
+     "already, nothing is gained.",
+     Place::gpu, block, true, ROTOR_IF_CUDA(make_v4)},
+    {"v5", "Many steps a launch",
+     "Cells stay in registers for many steps between trips to memory. The price is a wide halo that is computed twice.",
+     Place::gpu, none, true, ROTOR_IF_CUDA(make_v5)},
+}};
+
+}  // namespace
+
+std::string KernelVersion::unavailable_reason() const {
+  return place == Place::gpu ? gpu::device().unavailable_reason : "";
+}
+
+std::span<const KernelVersion> kernel_table() { return versions; }
+
+const KernelVersion& find_kernel(std::string_view name) {
+  if (name == "auto") name = gpu::device().available() ? "v5" : "cpu";
+  std::string known;
+  for (const KernelVersion& version : versions) {
+    if (version.name == name) return version;
+    known += fmt::format("{}, ", version.name);
+  }
+  refuse("there is no kernel '{}'; choose from {}auto", name, known);
+}
+
+const KernelVersion& require_kernel(std::string_view name) {
+  const KernelVersion& version = find_kernel(name);
+  if (version.place == Place::gpu) gpu::require_device(fmt::format("kernel {}", version.name));
+  return version;
+}
+
+int threads_used(const Setup& setup) {
+  if (find_kernel(setup.kernel).tuning != cache_strip) return 1;
+  return setup.threads > 0 ? setup.threads : available_threads();
+}
+
+}  // namespace rotor::cardiac

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "sim/cardiac/kernels/cell.cuh"
+#include "sim/cardiac/kernels/kernels.hpp"
+#include "sim/gpu/check.hpp"
+
+namespace rotor::cardiac {
+
+// A launch may be only 65535 blocks tall, so a taller grid of blocks is folded into z.
+__device__ inline int block_left() { return int(blockIdx.x * blockDim.x); }
+__device__ inline int block_top() {
+  return int((blockIdx.z * gridDim.y + blockIdx.y) * blockDim.y);
+}
+__device__ inline int thread_x() { return block_left() + int(threadIdx.x); }
+__device__ inline int thread_y() { return block_top() + int(threadIdx.y); }
+
+// Queues a kernel with a thread for each of width x height cells.
+template <class... Parameters, class... Arguments>
+void launch(void (*kernel)(Parameters...), int width, int height, BlockShape block,
+            int shared_bytes, const Arguments&... arguments) {
+  const int rows = divide_up(height, block.height), folds = divide_up(rows, 65535);
+  const dim3 blocks(divide_up(width, block.width), divide_up(rows, folds), folds);
+  kernel<<<blocks, dim3(block.width, block.height), shared_bytes,
+           cudaStreamPerThread>>>(arguments...);
+  ROTOR_CUDA(cudaGetLastError());
+}
+
+template <class Kernel>
+Anatomy::Resources resources_of(Kernel* kernel, int threads, int shared_bytes) {
+  cudaFuncAttributes attributes{};
+  ROTOR_CUDA(cudaFuncGetAttributes(&attributes, kernel));
+  int resident = 0;
+  ROTOR_CUDA(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, threads,
+                                                           shared_bytes));
+  const double occupancy = resident * double(round_up(threads, 32)) /
+                           gpu::device().threads_per_multiprocessor;
+  return {threads, attributes.numRegs, shared_bytes + int(attributes.sharedSizeBytes),
+          occupancy};
+}
+
+template <class Kernel>
+Anatomy block_anatomy(const char* source, Kernel* kernel, BlockShape block,
+                      int shared_bytes = 0) {
+  return {.sources = {source, "cell_update.inl"},
+          .unit = "block",
+          .width = block.width,
+          .height = block.height,
+          .resources = resources_of(kernel, block.width * block.height, shared_bytes)};
+}
+
+}  // namespace rotor::cardiac

@@ -1,0 +1,48 @@
+#include "sim/cardiac/kernels/launch.cuh"
+
+namespace rotor::cardiac {
+namespace {
+
+// v2: v1's four kernels in one. A thread cannot wait for another block to fill ghost
+// cells, so it mirrors its own indices. The stages still hand their results on through
+// global memory.
+template <class Real>
+__global__ void step(Fields<Real> f, Coefficients<Real> c) {
+  const int x = thread_x(), y = thread_y();
+  if (x >= f.n || y >= f.n) return;
+  const auto i = f.index(x, y);
+  const auto west = f.index(f.before(x), y), east = f.index(f.after(x), y);
+  const auto north = f.index(x, f.before(y)), south = f.index(x, f.after(y));
+
+  f.e_next[i] =
+      diffuse(c, f.scar_code(i), f.e[i], f.e[west], f.e[east], f.e[north], f.e[south]);
+  f.e_next[i] = excite(c, f.e_next[i], f.r[i]);
+  f.r[i] = recover(c, f.e_next[i], f.r[i]);
+}
+
+struct V2 {
+  BlockShape block;
+
+  template <class Real>
+  void advance(Fields<Real>& f, const Scheme& scheme, int steps,
+               Surface /*surface*/) const {
+    const Coefficients<Real> c = fold<Real>(scheme);
+    for (; steps > 0; --steps) {
+      launch(step<Real>, f.n, f.n, block, 0, f, c);
+      f.swap_e();
+    }
+  }
+
+  template <class Real>
+  Anatomy anatomy(const Grid<Real>& /*grid*/) const {
+    return block_anatomy("v2.cu", step<Real>, block);
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Stepper> make_v2(const Setup& setup) {
+  return std::make_unique<StepperOf<V2>>(setup.block);
+}
+
+}  // namespace rotor::cardiac

@@ -1,0 +1,182 @@
+#include "sim/cardiac/kernels/launch.cuh"
+#include "sim/cardiac/kernels/v5_plan.hpp"
+#include "sim/cardiac/kernels/v5_strips.cuh"
+#include "sim/cardiac/kernels/v5_tiles.cuh"
+
+// Compiles v5's two kernels in a few forms and launches the one that v5_plan picks.
+namespace rotor::cardiac {
+namespace {
+
+template <class Real>
+struct Forms {
+  std::vector<TileForm> tiles;
+  std::vector<void (*)(Fields<Real>, Coefficients<Real>, int, int, Surface)>
+      tile_kernels;
+  int leftover_form = 0;  // takes the steps that do not fill a pass of the strips
+  std::vector<StripForm> strips;
+  std::vector<void (*)(Fields<Real>, Coefficients<Real>, int, Surface)> strip_kernels;
+  bool overlaps_launches = false;
+
+  template <bool Scars, int Columns, int Rows, int MostWarps>
+  void add_tile() {
+    tiles.push_back({Columns, Rows, MostWarps, int(sizeof(Rims<Real, Columns>))});
+    tile_kernels.push_back(advance_tiles<Real, Columns, Rows, Scars, MostWarps>);
+    allow_shared_memory(tile_kernels.back(),
+                        MostWarps * tiles.back().shared_bytes_a_warp);
+  }
+
+  template <bool Scars, int Columns, int Levels, int Blocks>
+  void add_strip() {
+    using Form = Strip<Real, Columns, Levels, Scars>;
+    strips.push_back({Form::depth, Form::halo, Form::width, Blocks,
+                      int(sizeof(typename Form::Trays))});
+    strip_kernels.push_back(advance_strips<Real, Columns, Levels, Scars, Blocks>);
+    allow_shared_memory(strip_kernels.back(), strips.back().shared_bytes);
+    // Code compiled for an older card does not wait for the launch before it, even on a
+    // newer one.
+    cudaFuncAttributes attributes{};
+    ROTOR_CUDA(cudaFuncGetAttributes(&attributes, strip_kernels.back()));
+    overlaps_launches = attributes.ptxVersion >= 90;
+  }
+
+  template <class Kernel>
+  static void allow_shared_memory(Kernel* kernel, int bytes) {
+    if (bytes > int(gpu::device().shared_memory_per_block)) return;
+    ROTOR_CUDA(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                    bytes));
+  }
+};
+
+template <class Real, bool Scars>
+Forms<Real> compile_forms() {
+  Forms<Real> forms;
+  forms.template add_tile<Scars, 2, 4, 16>();
+  forms.template add_tile<Scars, 2, 8, 16>();
+  if constexpr (sizeof(Real) == 4) {
+    forms.template add_tile<Scars, 4, 11, 8>();
+    if constexpr (!Scars) forms.template add_tile<Scars, 4, 11, 12>();
+    forms.leftover_form = 2;
+    forms.template add_strip<Scars, 8, 3, 3>();
+    forms.template add_strip<Scars, 4, 3, 4>();
+  } else {
+    forms.template add_tile<Scars, 1, 3, 16>();
+    forms.template add_tile<Scars, 4, 7, 12>();
+    forms.leftover_form = 1;
+    forms.template add_strip<Scars, 4, Scars ? 2 : 3, 3>();
+    forms.template add_strip<Scars, 2, 1, 4>();
+  }
+  return forms;
+}
+
+template <class Real>
+const Forms<Real>& forms_for(const Grid<Real>& grid) {
+  static const Forms<Real> plain = compile_forms<Real, false>(),
+                           scarred = compile_forms<Real, true>();
+  return grid.scar != nullptr ? scarred : plain;
+}
+
+struct V5 {
+  gpu::Device card;
+
+  template <class Real>
+  void advance(Fields<Real>& f, const Scheme& scheme, int steps,
+               Surface surface) const {
+    const Forms<Real>& forms = forms_for<Real>(f);
+    const Coefficients<Real> c = fold<Real>(scheme);
+    if (const auto tiles = plan_resident_tiles(card, forms.tiles, f.n, sizeof(Real))) {
+      return launch_tiles(forms, *tiles, f, c, steps, surface);
+    }
+    const StripPlan plan = plan_strips(card, forms.strips, f.n, sizeof(Real));
+    for (const int depth = forms.strips[plan.form].depth; steps >= depth;
+         steps -= depth) {
+      launch_strips(forms, plan, f, c, steps == depth ? surface : 0);
+    }
+    if (steps > 0)
+      launch_tiles(forms, plan_one_round(forms.tiles, forms.leftover_form, steps), f, c,
+                   steps, surface);
+  }
+
+  template <class Real>
+  void launch_tiles(const Forms<Real>& forms, const TilePlan& plan, Fields<Real>& f,
+                    const Coefficients<Real>& c, int steps, Surface surface) const {
+    const int rounds = divide_up(steps, plan.depth);
+    cudaLaunchAttribute all_at_once{cudaLaunchAttributeCooperative};
+    all_at_once.val.cooperative = 1;
+    const cudaLaunchConfig_t config{
+        dim3(divide_up(f.n, plan.width), divide_up(f.n, plan.height)),
+        dim3(lanes, plan.warps),
+        std::size_t(plan.warps) * forms.tiles[plan.form].shared_bytes_a_warp,
+        cudaStreamPerThread,
+        &all_at_once,
+        rounds > 1 ? 1U : 0U};
+    ROTOR_CUDA(cudaLaunchKernelEx(&config, forms.tile_kernels[plan.form], f, c,
+                                  plan.depth, steps, surface));
+    if (rounds % 2 != 0) f.swap();
+  }
+
+  template <class Real>
+  void launch_strips(const Forms<Real>& forms, const StripPlan& plan, Fields<Real>& f,
+                     const Coefficients<Real>& c, Surface surface) const {
+    const StripForm& form = forms.strips[plan.form];
+    cudaLaunchAttribute early_start{cudaLaunchAttributeProgrammaticStreamSerialization};
+    early_start.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t config{
+        dim3(divide_up(f.n, form.width), divide_up(f.n, plan.height)),
+        dim3(lanes, strip_workers + 1),
+        std::size_t(form.shared_bytes),
+        cudaStreamPerThread,
+        &early_start,
+        card.capability >= 90 && forms.overlaps_launches ? 1U : 0U};
+    ROTOR_CUDA(cudaLaunchKernelEx(&config, forms.strip_kernels[plan.form], f, c,
+                                  plan.height, surface));
+    f.swap();
+  }
+
+  template <class Real>
+  Anatomy anatomy(const Grid<Real>& grid) const {
+    const Forms<Real>& forms = forms_for(grid);
+    if (const auto plan =
+            plan_resident_tiles(card, forms.tiles, grid.n, sizeof(Real))) {
+      Anatomy tile{{"v5_tiles.cuh", "v5_row.cuh", "v5_lane.cuh", "cell_update.inl"},
+                   "tile",
+                   plan->width,
+                   plan->height,
+                   plan->halo_x,
+                   plan->depth,
+                   plan->depth};
+      // A round loads the halo and stores the rim; the rest never leaves the registers.
+      const double core = std::max(0, tile.width - 2 * tile.halo_x) *
+                          std::max(0, tile.height - 2 * tile.halo_y);
+      tile.values_moved =
+          2 * (tile.area_with_halo() - core) / (tile.width * tile.height * plan->depth);
+      tile.resources =
+          resources_of(forms.tile_kernels[plan->form], plan->warps * lanes,
+                       plan->warps * forms.tiles[plan->form].shared_bytes_a_warp);
+      return tile;
+    }
+    const StripPlan plan = plan_strips(card, forms.strips, grid.n, sizeof(Real));
+    const StripForm& form = forms.strips[plan.form];
+    Anatomy strip{{"v5_strips.cuh", "v5_row.cuh", "v5_porter.cuh", "cell_update.inl"},
+                  "strip",
+                  form.width,
+                  plan.height,
+                  form.halo_x,
+                  form.depth,
+                  form.depth};
+    strip.values_moved = strip.values_moved_in_passes();
+    strip.resources = resources_of(forms.strip_kernels[plan.form],
+                                   (strip_workers + 1) * lanes, form.shared_bytes);
+    return strip;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Stepper> make_v5_for(const gpu::Device& card) {
+  return std::make_unique<StepperOf<V5>>(card);
+}
+std::unique_ptr<Stepper> make_v5(const Setup& /*setup*/) {
+  return make_v5_for(gpu::device());
+}
+
+}  // namespace rotor::cardiac

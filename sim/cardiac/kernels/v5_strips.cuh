@@ -1,0 +1,116 @@
+#pragma once
+
+#include "sim/cardiac/kernels/v5_porter.cuh"
+
+namespace rotor::cardiac {
+
+inline constexpr int strip_workers =
+    4;  // one for each of a multiprocessor's schedulers
+inline constexpr int batch_rows =
+    3;  // after three rows, a level's values are back in the registers they began in
+
+// v5 on a large grid. A block streams down a strip of the tissue as an assembly line:
+// each worker warp takes a row Levels steps further in registers and passes it on, and
+// one more warp, the porter, does all loading and storing. One trip to memory pays for
+// 4 x Levels steps.
+template <class Real, int Columns, int Levels, bool Scars>
+struct Strip {
+  static constexpr int depth = strip_workers * Levels;
+  static constexpr int halo = round_up(depth, Pack<Real, Columns>::piece);
+  static constexpr int width = lanes * Columns - 2 * halo;
+
+  using Cells = Row<Real, Columns, Scars>;
+  // Worker w empties tray w and fills tray w + 1. Two sets in turn need only one
+  // barrier a batch.
+  using Trays = Tray<Real, Columns, Scars>[2][strip_workers + 1][batch_rows];
+
+  Trays& trays;
+  int top;
+  int rows;
+
+  // Batches until the last row has passed the given number of workers.
+  ROTOR_CELL int batches(int workers) const {
+    return divide_up(rows + 2 * depth, batch_rows) + workers;
+  }
+
+  ROTOR_CELL void carry(const Fields<Real>& f, Surface surface) const {
+    const int left = int(blockIdx.x) * width;
+    const Porter<Real, Columns, Scars> porter(f, left, min(left + width, f.n), halo);
+    typename Porter<Real, Columns, Scars>::Load loads[batch_rows] =
+        {};  // in flight while a batch is computed
+    const auto load = [&](int batch) {
+#pragma unroll
+      for (int i = 0; i < batch_rows; ++i)
+        porter.load(top + min(batch * batch_rows + i - depth, rows + depth), loads[i]);
+    };
+#if __CUDA_ARCH__ >= 900
+    cudaGridDependencySynchronize();  // this launch may have started while the one
+                                      // before it drained
+#endif
+    load(0);
+#pragma unroll 1
+    for (int batch = 0; batch <= batches(strip_workers); ++batch) {
+#pragma unroll
+      for (int i = 0; i < batch_rows; ++i)
+        porter.deliver(loads[i], trays[~batch & 1][0][i]);
+      load(batch + 1);
+#pragma unroll
+      for (int i = 0; i < batch_rows; ++i) {
+        const int y = (batch - strip_workers - 1) * batch_rows + i - 2 * depth;
+        if (y < 0 || y >= rows) continue;
+        porter.store(top + y, trays[batch & 1][strip_workers][i]);
+        if (surface != 0)
+          porter.draw(top + y, trays[batch & 1][strip_workers][i], surface);
+      }
+      block_barrier();
+    }
+  }
+
+  ROTOR_CELL void work(const Coefficients<Real>& c, int worker) const {
+    // A level keeps two rows. When the row below them arrives, it passes the middle one
+    // on, a step older.
+    Pack<Real, Columns> north[Levels] = {};
+    Cells centre[Levels] = {};
+
+    // Each level spoils two more of the leading rows, so later workers can start later.
+    int batch = 0;
+    for (; batch < worker + 1 + 2 * worker * Levels / batch_rows; ++batch)
+      block_barrier();
+#pragma unroll 1
+    for (const int end = batches(worker + 1); batch < end; ++batch) {
+#pragma unroll
+      for (int i = 0; i < batch_rows; ++i) {
+        Cells row = trays[batch & 1][worker][i].read();
+#pragma unroll
+        for (int level = 0; level < Levels; ++level) {
+          const Cells older = centre[level].stepped(c, north[level], row.e);
+          north[level] = centre[level].e;
+          centre[level] = row;
+          row = older;
+        }
+        trays[~batch & 1][worker + 1][i].write(row);
+      }
+      block_barrier();
+    }
+    for (; batch <= batches(strip_workers); ++batch) block_barrier();
+  }
+};
+
+template <class Real, int Columns, int Levels, bool Scars, int Blocks>
+__global__ void __launch_bounds__((strip_workers + 1) * lanes, Blocks)
+    advance_strips(const __grid_constant__ Fields<Real> f, Coefficients<Real> c,
+                   int height, Surface surface) {
+  using ThisStrip = Strip<Real, Columns, Levels, Scars>;
+  extern __shared__ __align__(16) char shared[];
+  const int top = int(blockIdx.y) * height;
+  const ThisStrip strip{*reinterpret_cast<typename ThisStrip::Trays*>(shared), top,
+                        min(height, f.n - top)};
+  const int warp = warp_index();
+  if (warp == strip_workers) {
+    strip.carry(f, surface);
+  } else {
+    strip.work(c, warp);
+  }
+}
+
+}  // namespace rotor::cardiac

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/cardiac/simulation.hpp"
+
+namespace rotor::cardiac {
+
+// Copies of a run at earlier times, kept where its tissue lies. When the budget is spent the most crowded one goes, so
+// those that are left always span the whole run.
+class History {
+ public:
+  static constexpr std::size_t most_moments = 128;
+  static constexpr std::size_t host_budget = 512'000'000;
+  static constexpr std::size_t gpu_budget = 2'000'000'000;
+
+  // The budget for the place, or a quarter of what is free there if that is less.
+  static std::size_t budget_at(Place place);
+
+  explicit History(std::size_t budget) : budget_(budget) {}
+  void set_budget(std::size_t budget) { budget_ = budget; }
+
+  // Keeps a copy if enough time has passed since the last one.
+  void offer(const Simulation& simulation);
+  // Keeps a copy unless there is one of this time, or it alone would exceed the budget.
+  void keep(const Simulation& simulation);
+  void drop_after(double time);
+  void clear() { moments_.clear(); }
+
+  const std::vector<Moment>& moments() const { return moments_; }
+  std::size_t bytes() const;
+  std::size_t budget() const { return budget_; }
+
+ private:
+  void drop_most_crowded();
+
+  std::size_t budget_;
+  std::vector<Moment> moments_;
+};
+
+}  // namespace rotor::cardiac

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "sim/cardiac/live/runner.hpp"
+
+namespace rotor::cardiac {
+
+// Two kernel versions from the same state, taking turns, with equal computing time each.
+class Race {
+ public:
+  struct Lane {
+    Runner runner;
+    double seconds_spent = 0;
+  };
+
+  Race(const Simulation& from, const std::string& first_kernel, const std::string& second_kernel);
+
+  // Gives both the time in which the faster one simulates `time_units`, but at most half a frame each, and draws them.
+  void run_a_frame(double time_units, std::span<const Canvas> canvases);
+
+  std::array<Lane, 2>& lanes() { return lanes_; }
+  const std::array<Lane, 2>& lanes() const { return lanes_; }
+  double start_time() const { return start_time_; }
+
+ private:
+  std::array<Lane, 2> lanes_;
+  double start_time_;
+  double seconds_allowed_ = 0;
+};
+
+}  // namespace rotor::cardiac

@@ -1,0 +1,44 @@
+#include "sim/cardiac/live/runner.hpp"
+
+#include <utility>
+
+namespace rotor::cardiac {
+
+long long Runner::steps_for(double seconds) const {
+  constexpr double longest_pass_seconds = 0.15;
+  if (latest_ == 0) return 1;
+  const long long pass = simulation_.anatomy().steps_per_pass;
+  const long long steps = std::max(1LL, static_cast<long long>(seconds / latest_));
+  return static_cast<double>(pass) * latest_ > longest_pass_seconds ? steps : std::max(pass, steps / pass * pass);
+}
+
+void Runner::start_burst(long long steps, double until, const Canvas* canvas) {
+  const bool kernel_draws =
+      canvas != nullptr && canvas->stride == 1 && canvas->surface != 0 && simulation_.kernel().draws;
+  timer_.start(simulation_.tissue().place());
+  burst_steps_ = simulation_.advance(steps, until, kernel_draws ? canvas->surface : 0);
+  timer_.stop();
+  if (canvas != nullptr && (burst_steps_ == 0 || !kernel_draws)) simulation_.draw(*canvas);
+}
+
+double Runner::finish_burst() {
+  if (burst_steps_ == 0) return 0;
+  const double seconds = timer_.seconds();
+  latest_ = seconds / static_cast<double>(burst_steps_);
+  if (!std::exchange(warm_, true)) return seconds;  // the first burst also loads the kernel
+  window_seconds_ += seconds;
+  window_steps_ += burst_steps_;
+  if (window_.seconds() >= 0.25 || steady_ == 0) {
+    steady_ = std::exchange(window_seconds_, 0) / static_cast<double>(std::exchange(window_steps_, 0));
+    window_.restart();
+  }
+  return seconds;
+}
+
+void Runner::forget_speed() {
+  latest_ = steady_ = window_seconds_ = 0;
+  window_steps_ = 0;
+  warm_ = false;
+}
+
+}  // namespace rotor::cardiac

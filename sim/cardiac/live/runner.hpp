@@ -1,0 +1,41 @@
+#pragma once
+
+#include "sim/cardiac/simulation.hpp"
+#include "sim/cardiac/work_timer.hpp"
+
+namespace rotor::cardiac {
+
+// A simulation that is advanced in short timed bursts.
+class Runner {
+ public:
+  explicit Runner(Simulation simulation) : simulation_(std::move(simulation)) {}
+
+  Simulation& simulation() { return simulation_; }
+  const Simulation& simulation() const { return simulation_; }
+
+  // How many steps to take for a burst of about this length: whole passes where those are not too slow, and at least 1.
+  long long steps_for(double seconds) const;
+
+  // Queues the steps, and the drawing if there is a canvas. Only the steps are timed.
+  void start_burst(long long steps, double until, const Canvas* canvas);
+  // Returns the burst's seconds. Called after its readings have arrived, it adds no wait.
+  double finish_burst();
+
+  double latest_seconds_per_step() const { return latest_; }
+  // Averaged over a quarter of a second, for people to read; 0 until it is known.
+  double seconds_per_step() const { return steady_; }
+  void forget_speed();
+
+ private:
+  Simulation simulation_;
+  WorkTimer timer_;
+  long long burst_steps_ = 0;
+  double latest_ = 0;
+  double steady_ = 0;
+  bool warm_ = false;
+  double window_seconds_ = 0;
+  long long window_steps_ = 0;
+  Stopwatch window_;
+};
+
+}  // namespace rotor::cardiac

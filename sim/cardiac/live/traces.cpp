@@ -1,0 +1,66 @@
+#include "sim/cardiac/live/traces.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace rotor::cardiac {
+
+void Traces::add(double time, const Vitals& vitals, std::span<const Point> probes) {
+  Sample sample{time, vitals.ecg, NAN};
+  for (std::size_t i = 0; i < most_probes; ++i) {
+    const bool placed = i < probes.size();
+    sample.e[i] = placed ? vitals.probes[i].e : NAN;
+    sample.r[i] = placed ? vitals.probes[i].r : NAN;
+    const bool moved = i < probes_.size() && (!placed || probes[i] != probes_[i]);
+    if (!moved) continue;
+    for (Sample& earlier : samples_) earlier.e[i] = earlier.r[i] = NAN;
+  }
+  probes_.assign(probes.begin(), probes.end());
+  if (samples_.size() == most_samples) samples_.pop_front();
+  samples_.push_back(sample);
+}
+
+void Traces::add_tip_count(double time, int tips) {
+  if (!samples_.empty() && samples_.back().time == time) samples_.back().tips = tips;
+
+  // Points get sparser as the run gets longer, so that a plot of all of it stays cheap.
+  constexpr std::size_t most_points = 1000;
+  if (!tip_counts_.empty() && time - tip_counts_.back().time <= (time - tip_counts_.front().time) / most_points) return;
+  tip_counts_.push_back({time, static_cast<double>(tips)});
+  if (tip_counts_.size() < 2 * most_points) return;
+  const double spacing = (time - tip_counts_.front().time) / most_points;
+  std::vector<TipCount> thinned{tip_counts_.front()};
+  for (const TipCount& count : tip_counts_) {
+    if (count.time - thinned.back().time >= spacing) thinned.push_back(count);
+  }
+  tip_counts_ = std::move(thinned);
+}
+
+void Traces::drop_after(double time) {
+  while (!samples_.empty() && samples_.back().time > time) samples_.pop_back();
+  while (!tip_counts_.empty() && tip_counts_.back().time > time) tip_counts_.pop_back();
+}
+
+std::vector<Sample> Traces::between(double from, double to) const {
+  return {std::ranges::lower_bound(samples_, from, {}, &Sample::time),
+          std::ranges::upper_bound(samples_, to, {}, &Sample::time)};
+}
+
+std::string traces_csv(std::span<const Sample> samples) {
+  std::string csv = "time,ecg,tips";
+  for (int probe = 1; probe <= most_probes; ++probe) csv += fmt::format(",probe{0}_e,probe{0}_r", probe);
+  const auto add = [&](double value) { csv += std::isnan(value) ? "," : fmt::format(",{:.6g}", value); };
+  for (const Sample& sample : samples) {
+    csv += fmt::format("\n{:.4f}", sample.time);
+    add(sample.ecg);
+    add(sample.tips);
+    for (int probe = 0; probe < most_probes; ++probe) {
+      add(sample.e[probe]);
+      add(sample.r[probe]);
+    }
+  }
+  return csv + '\n';
+}
+
+}  // namespace rotor::cardiac

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+namespace rotor::cardiac {
+
+enum class Place { host, gpu };
+enum class Precision { f32, f64 };
+
+inline const char* name_of(Precision precision) { return precision == Precision::f32 ? "f32" : "f64"; }
+inline int bytes_of(Precision precision) { return precision == Precision::f32 ? 4 : 8; }
+Precision parse_precision(std::string_view text);
+
+// Calls action(float{}) or action(double{}).
+template <class Action>
+decltype(auto) with_real(Precision precision, Action&& action) {
+  return precision == Precision::f32 ? action(float{}) : action(double{});
+}
+
+// Threads in a block of kernels v1 to v4.
+struct BlockShape {
+  int width = 64;
+  int height = 4;
+
+  static constexpr int most_threads = 1024;
+  bool operator==(const BlockShape&) const = default;
+};
+
+std::string name_of(BlockShape block);
+BlockShape parse_block(std::string_view text);  // "32x8"
+void check_block(BlockShape block);
+
+// The cpu kernel's counterpart of a block: it takes a strip this many bytes wide through this many steps at a time.
+struct CacheStrip {
+  int bytes = 1280;
+  int depth = 8;
+
+  static constexpr std::array widths{320, 640, 1280, 2560, 5120};
+  static constexpr std::array depths{1, 2, 4, 8, 16};
+
+  bool operator==(const CacheStrip&) const = default;
+};
+
+// How a tissue is computed, which never changes what is computed by more than rounding.
+struct Setup {
+  std::string kernel = "auto";
+  Precision precision = Precision::f32;
+  BlockShape block;
+  CacheStrip strip;
+  int threads = 0;  // for the cpu kernel; 0 takes all
+
+  static constexpr int most_threads = 1024;
+  bool operator==(const Setup&) const = default;
+};
+
+inline constexpr int smallest_grid = 3;
+inline constexpr int largest_grid = 1'000'000;
+void check_grid_size(long long n);
+
+}  // namespace rotor::cardiac

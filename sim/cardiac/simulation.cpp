@@ -1,0 +1,178 @@
+#include "sim/cardiac/simulation.hpp"
+
+#include "support/error.hpp"
+
+namespace rotor::cardiac {
+namespace {
+
+// Keeps one launch short enough for a GPU that also draws the desktop.
+constexpr int most_steps_a_call = 4096;
+
+Setup checked(Setup setup) {
+  setup.kernel = require_kernel(setup.kernel).name;
+  check_block(setup.block);
+  if (setup.threads < 0 || setup.threads > Setup::most_threads) {
+    refuse("the number of threads must be from 1 to {}, not {}", Setup::most_threads, setup.threads);
+  }
+  return setup;
+}
+
+// A tissue that is ready to step: at rest, or with the wave of another.
+Tissue working_tissue(int n, const Setup& setup, const Tissue* wave = nullptr) {
+  const Place place = find_kernel(setup.kernel).place;
+  Tissue::check_fits(n, setup.precision, place);
+  Tissue tissue = wave != nullptr ? wave->converted(n, setup.precision, place) : Tissue(n, setup.precision, place);
+  tissue.prepare_to_step();
+  return tissue;
+}
+
+Course course_from_start(std::shared_ptr<const Scenario> scenario) { return {.scenario = std::move(scenario)}; }
+
+}  // namespace
+
+Parameters Course::parameters() const {
+  const double share = std::floor(time - easing_since) / easing_time;
+  if (share >= 1) return scenario->parameters;
+  Parameters eased;
+  for (const ParameterInfo& info : parameter_table) {
+    eased.*info.member = std::lerp(eased_from.*info.member, scenario->parameters.*info.member, share);
+  }
+  return eased;
+}
+
+double Course::next_event() const {
+  double next = time - easing_since < easing_time ? std::floor(time) + 1 : HUGE_VAL;
+  for (const Stimulus& stimulus : scenario->stimuli) next = std::min(next, stimulus.next_after(time));
+  return next;
+}
+
+Simulation::Simulation(const Scenario& scenario, const Setup& setup)
+    : setup_(checked(setup)),
+      course_(course_from_start(std::make_shared<Scenario>(scenario))),
+      tissue_(working_tissue(scenario.n, setup_)),
+      stepper_(kernel().make(setup_)) {
+  lay_out_start();
+}
+
+Simulation::Simulation(const Moment& moment, const Setup& setup)
+    : setup_(checked(setup)),
+      course_(moment.course),
+      tissue_(working_tissue(moment.tissue.n(), setup_, &moment.tissue)),
+      stepper_(kernel().make(setup_)) {}
+
+void Simulation::lay_out_start() {
+  if (scenario().start == Scenario::Start::crossed) {
+    stimulate(Shape::box({0.5, 0}, {1, 1}));
+    tissue_.paint(Shape::box({0, 0.5}, {1, 1}), Paint::set_r, scenario().start_r);
+  }
+  for (const auto& [shape, erase] : scenario().scars) tissue_.paint(shape, erase ? Paint::heal : Paint::scar);
+}
+
+void Simulation::restart() {
+  course_ = course_from_start(course_.scenario);
+  tissue_.remove_scar();
+  tissue_.paint(Shape::everything(), Paint::set_e, 0);
+  tissue_.paint(Shape::everything(), Paint::set_r, 0);
+  lay_out_start();
+}
+
+void Simulation::return_to(const Moment& moment) {
+  tissue_ = working_tissue(moment.tissue.n(), setup_, &moment.tissue);
+  course_ = moment.course;
+}
+
+void Simulation::fire_due_stimuli() {
+  for (const Stimulus& stimulus : scenario().stimuli) {
+    if (stimulus.next_after(course_.stimulated_until) <= course_.time) stimulate(stimulus.shape);
+  }
+  course_.stimulated_until = course_.time;
+}
+
+long long Simulation::advance(long long most_steps, double until, Surface surface) {
+  long long taken = 0;
+  while (taken < most_steps && course_.time < until) {
+    fire_due_stimuli();
+    const Scheme scheme = course_.scheme();
+    const double stop = std::min(until, course_.next_event());
+    const long long allowed = std::min<long long>(most_steps - taken, most_steps_a_call);
+    double time = course_.time;
+    int steps = 0;
+    for (; steps < allowed && time < stop; ++steps) time += scheme.dt;
+
+    taken += steps;
+    const bool last = taken == most_steps || time >= until;
+    stepper_->advance(tissue_, scheme, steps, last ? surface : 0);
+    course_.time = time;
+    course_.steps += steps;
+  }
+  return taken;
+}
+
+void Simulation::set_setup(const Setup& wanted) {
+  const Setup setup = checked(wanted);
+  const KernelVersion& version = find_kernel(setup.kernel);
+  std::unique_ptr<Stepper> stepper = version.make(setup);
+  if (version.place != tissue_.place() || setup.precision != tissue_.precision()) {
+    tissue_ = working_tissue(tissue_.n(), setup, &tissue_);
+  }
+  stepper_ = std::move(stepper);
+  setup_ = setup;
+}
+
+// Snapshots and earlier moments share the scenario, so an edit works on a copy.
+Scenario& Simulation::edit_scenario() {
+  const auto copy = std::make_shared<Scenario>(scenario());
+  course_.scenario = copy;
+  return *copy;
+}
+
+void Simulation::set_grid_size(int n) {
+  if (n == tissue_.n()) return;
+  tissue_ = working_tissue(n, setup_, &tissue_);
+  edit_scenario().n = n;
+}
+
+void Simulation::ease_parameters_to(const Parameters& parameters) {
+  for (const ParameterInfo& info : parameter_table) {
+    const double value = parameters.*info.member;
+    if (!(value >= info.low && value <= info.high)) {
+      refuse("{} must be from {} to {}, not {}", info.name, info.low, info.high, value);
+    }
+  }
+  course_.eased_from = course_.parameters();
+  course_.easing_since = std::floor(course_.time);
+  edit_scenario().parameters = parameters;
+}
+
+void Simulation::paint_scar(const ScarStroke& stroke) {
+  if (stroke.erase && !tissue_.has_scar()) return;
+  if (std::ssize(scenario().scars) == Scenario::most_scar_strokes) {
+    refuse("a scenario holds at most {} strokes of scar; clear the scars to paint again", Scenario::most_scar_strokes);
+  }
+  tissue_.paint(stroke.shape, stroke.erase ? Paint::heal : Paint::scar);
+  edit_scenario().scars.push_back(stroke);
+  // Kernels are faster with no mask at all.
+  if (stroke.erase && instruments_.scar_cells(tissue_) == 0) remove_scars();
+}
+
+void Simulation::remove_scars() {
+  tissue_.remove_scar();
+  edit_scenario().scars.clear();
+}
+
+void Simulation::add_pacemaker(const Shape& shape, double period) {
+  if (std::ssize(scenario().stimuli) == Scenario::most_stimuli) {
+    refuse("a scenario holds at most {} stimuli", Scenario::most_stimuli);
+  }
+  stimulate(shape);
+  edit_scenario().stimuli.push_back({shape, std::fmod(course_.time, period), period});
+}
+
+void Simulation::set_stimuli(std::vector<Stimulus> stimuli) { edit_scenario().stimuli = std::move(stimuli); }
+
+void Simulation::set_probes(std::vector<Point> probes) {
+  if (std::ssize(probes) > most_probes) refuse("there may be at most {} probes", most_probes);
+  edit_scenario().probes = std::move(probes);
+}
+
+}  // namespace rotor::cardiac
