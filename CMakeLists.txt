@@ -38,7 +38,7 @@ rotor_library(membrane sim/membrane)
 target_link_libraries(rotor_membrane PUBLIC rotor_gpu PRIVATE taocpp::pegtl)
 
 rotor_library(render render)
-target_link_libraries(rotor_render PUBLIC rotor_support rotor_glad glm::glm-header-only PRIVATE PkgConfig::stb)
+target_link_libraries(rotor_render PUBLIC rotor_support rotor_glad glm::glm-header-only PRIVATE PkgConfig::stb ZLIB::ZLIB)
 if(ROTOR_HAS_CUDA)
   target_link_libraries(rotor_render PRIVATE CUDA::cudart_static)
 endif()

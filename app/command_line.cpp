@@ -16,6 +16,9 @@ int run_command_line(const std::vector<std::string>& arguments, std::ostream& ou
   try {
     rotor.set_version_flag("--version", "rotor " ROTOR_VERSION);
     rotor.require_subcommand(0, 1);
+    add_window_command(rotor, console);
+    add_sim_command(rotor, console);
+    add_bench_command(rotor, console);
     add_info_command(rotor, console);
     rotor.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
     return out.flush() ? 0 : fail(1, "cannot write the output");

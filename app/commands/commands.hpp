@@ -13,6 +13,9 @@ struct Console {
 };
 
 // Each adds one command, which does its work in its callback and throws to fail.
+void add_window_command(CLI::App& rotor, const Console& console);
+void add_sim_command(CLI::App& rotor, const Console& console);
+CLI::App& add_bench_command(CLI::App& rotor, const Console& console);
 void add_info_command(CLI::App& rotor, const Console& console);
 
 }  // namespace rotor::app

@@ -1,0 +1,177 @@
+#include "app/panels/heart/charts.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "app/ui/plots.hpp"
+#include "app/ui/widgets.hpp"
+#include "render/colour_map.hpp"
+#include "support/units.hpp"
+
+namespace rotor::app::heart {
+namespace {
+using namespace cardiac;
+
+ui::Rect take_the_rest() {
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  ImGui::Dummy({std::max(room.x, 1.0F), std::max(room.y, 1.0F)});
+  return {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+}
+
+// Its place in the heat map.
+std::pair<int, int> column_and_row(const Setup& setup) {
+  if (find_kernel(setup.kernel).tuning == KernelVersion::Tuning::block) return {setup.block.width, setup.block.height};
+  return {setup.strip.bytes / bytes_of(setup.precision), setup.strip.depth};
+}
+
+void draw_roof(const char* name, double bandwidth, double flops, double from, double to, ImU32 colour) {
+  const std::array<double, 3> xs{from, flops / bandwidth, to}, ys{from * bandwidth * 1e-9, flops * 1e-9, flops * 1e-9};
+  ui::next_line(colour, 4);
+  ImPlot::PlotLine(fmt::format("{}: {} GB/s", name, format_number(bandwidth * 1e-9)).c_str(), xs.data(), ys.data(), 3);
+}
+
+int plain_number(double value, char* text, int size, void* /*unused*/) {
+  return std::snprintf(text, size, "%.10g", value);
+}
+
+}  // namespace
+
+const BenchResult* fastest_of(const Campaign::Progress& measured) {
+  const auto fastest = std::ranges::min_element(measured.results, {}, &BenchResult::seconds_per_step);
+  return fastest != measured.results.end() ? &*fastest : nullptr;
+}
+
+void draw_speedups(const Campaign::Progress& measured) {
+  const BenchResult& baseline = measured.results.front();
+  const ui::Rect room = take_the_rest();
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const float row_height = std::min(room.size().y / static_cast<float>(measured.cases.size()), ui::px(150));
+  const float left = room.min.x + ui::px(215), longest = room.max.x - left - ui::px(190),
+              bar = std::min(0.33F * row_height, ui::px(36));
+  float middle = room.min.y + row_height / 2;
+  for (const BenchResult& result : measured.results) {
+    const KernelVersion& kernel = find_kernel(result.what.setup.kernel);
+    const double speedup = baseline.seconds_per_step / result.seconds_per_step;
+    const float end =
+        left + std::max(longest * static_cast<float>(fastest_of(measured)->seconds_per_step / result.seconds_per_step),
+                        ui::px(3));
+    list.AddRectFilled({left, middle - bar}, {end, middle + bar},
+                       ui::palette().series[kernel.place == Place::gpu ? 0 : 1], ui::px(6));
+    const auto two_lines = [&](float x, const std::string& large, const std::string& small) {
+      ui::draw_label(list, large, {x, middle + ui::px(8)}, {0, 1}, ui::px(ui::title_text), ui::palette().text);
+      ui::draw_label(list, small, {x, middle + ui::px(8)}, {0, 0}, ui::px(ui::small_text + 1), ui::palette().muted, 0,
+                     ui::Face::regular);
+    };
+    two_lines(room.min.x, kernel.name, kernel.title);
+    two_lines(end + ui::px(14), fmt::format("{:.{}f}×", speedup, speedup < 100 ? 1 : 0),
+              format_count(result.cells_per_second()) + " cells/s");
+    middle += row_height;
+  }
+}
+
+void draw_shape_map(const Campaign::Progress& measured) {
+  std::set<int> columns, rows;
+  for (const BenchCase& what : measured.cases) {
+    columns.insert(column_and_row(what.setup).first);
+    rows.insert(column_and_row(what.setup).second);
+  }
+  const bool of_blocks = find_kernel(measured.cases.front().setup.kernel).tuning == KernelVersion::Tuning::block;
+  ui::note(of_blocks ? "G cell updates a second, by block width (across) and height (down)"
+                     : "G cell updates a second, by strip width in cells (across) and steps a pass (down)");
+  const ui::Rect room = take_the_rest();
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const ImVec2 origin = room.min + ui::px(56, 42);
+  const ImVec2 cell = (room.max - origin) / ImVec2(static_cast<float>(columns.size()), static_cast<float>(rows.size()));
+  const auto centre_of = [&](int column, int row) {
+    const auto place = [](const std::set<int>& all, int value) {
+      return static_cast<float>(std::distance(all.begin(), all.find(value))) + 0.5F;
+    };
+    return origin + cell * ImVec2(place(columns, column), place(rows, row));
+  };
+  const float text_size = ui::px(ui::large_text);
+  for (const int column : columns) {
+    ui::draw_label(list, std::to_string(column), {centre_of(column, *rows.begin()).x, origin.y - ui::px(6)}, {0.5F, 1},
+                   text_size, ui::palette().muted);
+  }
+  for (const int row : rows) {
+    ui::draw_label(list, std::to_string(row), {origin.x - ui::px(12), centre_of(*columns.begin(), row).y}, {1, 0.5F},
+                   text_size, ui::palette().muted);
+  }
+
+  const BenchResult& best = *fastest_of(measured);
+  const double worst = std::ranges::max(measured.results, {}, &BenchResult::seconds_per_step).cells_per_second();
+  for (const BenchResult& result : measured.results) {
+    const auto share =
+        static_cast<float>((result.cells_per_second() - worst) / std::max(best.cells_per_second() - worst, 1.0));
+    const auto [red, green, blue] = render::colour_maps().front().at(0.12F + 0.8F * share);
+    const auto [column, row] = column_and_row(result.what.setup);
+    const ImVec2 centre = centre_of(column, row), half = cell / 2 - ui::px(3, 3);
+    list.AddRectFilled(centre - half, centre + half, IM_COL32(red, green, blue, 255), ui::px(8));
+    const ImU32 ink = share > 0.55F ? IM_COL32_BLACK : IM_COL32_WHITE;
+    ui::draw_label(list, format_number(result.cells_per_second() * 1e-9), centre, {0.5F, 0.5F}, text_size, ink);
+    if (&result != &best) continue;
+    list.AddRect(centre - half, centre + half, ui::palette().text, ui::px(8), 0, ui::px(4));
+    ui::draw_label(list, "best", centre + ui::px(0, 16), {0.5F, 0}, ui::px(ui::small_text), ink);
+  }
+}
+
+void draw_roofline(const Campaign::Progress& measured, Place place) {
+  struct Dot {
+    const char* name;
+    double intensity, gigaflops;
+  };
+  const Ceilings& roofs = measured.ceilings.at(place);
+  std::vector<Dot> dots;
+  double left = 0.3, right = 3 * roofs.flops / roofs.memory_bandwidth, bottom = left * roofs.memory_bandwidth * 1e-9;
+  for (const BenchResult& result : measured.results) {
+    const KernelVersion& kernel = find_kernel(result.what.setup.kernel);
+    if (kernel.place != place) continue;
+    const Dot& dot = dots.emplace_back(
+        Dot{kernel.name, flops_per_update / result.bytes_per_update, gigaflops(result.cells_per_second())});
+    right = std::max(right, 3 * dot.intensity);
+    bottom = std::min(bottom, 0.5 * dot.gigaflops);
+  }
+
+  ui::plot(
+      "roofline", -1,
+      [&] {
+        ImPlot::SetupAxes("Flops for each byte really moved", "Gflop/s");
+        for (const ImAxis axis : {ImAxis_X1, ImAxis_Y1}) {
+          ImPlot::SetupAxisScale(axis, ImPlotScale_Log10);
+          ImPlot::SetupAxisFormat(axis, plain_number);
+        }
+        ImPlot::SetupAxesLimits(left, right, bottom, 2.2e-9 * roofs.flops, ImPlotCond_Always);
+        ImPlot::SetupLegend(ImPlotLocation_SouthEast);
+        if (roofs.bandwidth_at_grid_size > 1.2 * roofs.memory_bandwidth) {
+          draw_roof("Cache, at this grid's size", roofs.bandwidth_at_grid_size, roofs.flops, left, right,
+                    ui::palette().series[2]);
+        }
+        draw_roof("Memory", roofs.memory_bandwidth, roofs.flops, left, right, ui::palette().series[1]);
+        ImDrawList& list = *ImPlot::GetPlotDrawList();
+        ui::draw_label(list, fmt::format("Arithmetic: {} Gflop/s", format_number(roofs.flops * 1e-9)),
+                       ImPlot::PlotToPixels(right, roofs.flops * 1e-9) - ui::px(12, 8), {1, 1},
+                       ui::px(ui::body_text + 2), ui::palette().text);
+
+        // Versions that land on one spot share a label.
+        std::vector<std::pair<ImVec2, std::string>> labels;
+        for (const Dot& dot : dots) {
+          const ImVec2 at = ImPlot::PlotToPixels(dot.intensity, dot.gigaflops);
+          list.AddCircleFilled(at, ui::px(12), ui::palette().card);
+          list.AddCircleFilled(at, ui::px(10), ui::palette().accent);
+          const auto near = std::ranges::find_if(labels, [&](const auto& label) {
+            return std::abs(label.first.x - at.x) < ui::px(60) && std::abs(label.first.y - at.y) < ui::px(30);
+          });
+          if (near == labels.end()) {
+            labels.emplace_back(at, dot.name);
+          } else {
+            near->second += fmt::format(", {}", dot.name);
+          }
+        }
+        for (const auto& [at, names] : labels)
+          ui::draw_label(list, names, at + ui::px(16, 4), {0, 0.3F}, ui::px(ui::large_text + 2), ui::palette().accent);
+      },
+      0, ui::body_text + 2);
+}
+
+}  // namespace rotor::app::heart

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+
+#include "app/panels/heart/heart.hpp"
+#include "app/panels/heart/recording.hpp"
+
+namespace rotor::app::heart {
+
+// Pictures, sequences and files of the running simulation. The slow parts happen on the export thread.
+class Exporter {
+ public:
+  struct Options {
+    bool grid_resolution = false;  // a pixel a cell of the whole tissue; otherwise as shown
+    bool overlays = true;
+    double interval = 1;  // of simulated time between recorded frames
+  };
+
+  explicit Exporter(Heart& heart) : heart_(heart) {}
+  Exporter(const Exporter&) = delete;
+  Exporter& operator=(const Exporter&) = delete;
+
+  Options options;
+
+  void save_png() { png_wanted_ = true; }
+  void start_recording(Recording::Kind kind) { recording_wanted_ = kind; }
+  void stop_recording();
+  void save_state();
+  void save_scenario();
+  void save_traces();
+
+  // Once a frame, after the link has received.
+  void update(bool new_picture);
+  bool busy() const { return png_wanted_ || recording(); }
+  bool recording() const { return recording_ || recording_wanted_; }
+  int recorded_frames() const { return recording_ ? recording_->frames() : 0; }
+  bool needs_every_cell() const { return busy() && options.grid_resolution; }
+  // Holding back the next frame holds back the simulation, so that none is dropped.
+  bool writer_is_behind() const;
+  render::ImageNotes notes() const;
+
+ private:
+  int picture_side() const;
+  render::Image render_picture(int side) const;
+
+  Heart& heart_;
+  bool png_wanted_ = false;
+  std::optional<Recording::Kind> recording_wanted_;
+  std::optional<Recording> recording_;
+};
+
+}  // namespace rotor::app::heart

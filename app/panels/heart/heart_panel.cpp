@@ -1,0 +1,158 @@
+#include "app/panels/heart/heart_panel.hpp"
+
+#include <fmt/format.h>
+
+#include "app/panels/heart/keys.hpp"
+#include "app/panels/heart/physiology_plots.hpp"
+#include "app/panels/heart/tabs.hpp"
+#include "app/panels/heart/transport.hpp"
+#include "sim/cardiac/scenario_file.hpp"
+#include "support/units.hpp"
+
+namespace rotor::app::heart {
+namespace {
+using namespace cardiac;
+
+constexpr int pictures_to_start = 30;
+
+}  // namespace
+
+HeartPanel::HeartPanel(Services& services, Lab lab) : heart_(services, std::move(lab)) {}
+
+std::vector<std::string> HeartPanel::extensions() const { return {".toml", state_extension}; }
+
+void HeartPanel::open(const std::filesystem::path& file) {
+  if (file.extension() != state_extension) return heart_.load(read_scenario_file(file));
+  const auto state = std::make_shared<SavedState>(read_state(file));
+  heart_.link.post([state, &notices = heart_.services.notices](Lab& lab) {
+    const bool same_kernel = lab.load(*state);
+    notices.tell(
+        same_kernel
+            ? "Opened, and paused. Space goes on from here."
+            : fmt::format("Opened, and paused. It was saved with {}, which cannot run here, so it goes on with {}.",
+                          state->setup.kernel, lab.simulation().setup().kernel));
+  });
+  heart_.view.camera = {};
+}
+
+bool HeartPanel::animating() const {
+  return heart_.snapshot().running || !heart_.link.settled() || exporter_.busy() || measurements_.running() || held_;
+}
+
+void HeartPanel::set_visible(bool visible) {
+  visible_ = visible;
+  hold_lab_if_needed();
+}
+
+void HeartPanel::hold_lab_if_needed() {
+  const bool held = !visible_ || measurements_.running();
+  if (std::exchange(held_, held) != held) heart_.link.post([held](Lab& lab) { lab.set_held(held); });
+}
+
+std::vector<Shortcut> HeartPanel::shortcuts() { return heart_shortcuts(heart_, exporter_, measurements_); }
+
+std::string HeartPanel::status() const {
+  const Snapshot::Lane& lane = heart_.main();
+  const Place place = lane.kernel().place;
+  const std::string& no_interop = heart_.link.no_interop_reason();
+  std::string line = fmt::format("{0} on {1}  ·  {2} × {2} cells in {3}", lane.setup.kernel, hardware_name(place),
+                                 lane.scenario().n, name_of(lane.setup.precision));
+  if (place == Place::gpu)
+    line += no_interop.empty() ? "  ·  CUDA-GL interop" : "  ·  no interop, so the picture is copied: " + no_interop;
+  if (lane.seconds_per_step > 0) line += fmt::format("  ·  {} a step", format_seconds(lane.seconds_per_step));
+  if (exporter_.recording()) line += fmt::format("  ·  recording, {} frames", exporter_.recorded_frames());
+  return line;
+}
+
+std::string HeartPanel::summary() const {
+  if (pictures_ <= pictures_to_start) return status();
+  return fmt::format("{}\n{} cell updates and {:.1f} new pictures a second, by the clock", status(),
+                     format_count(delivered_rate_), (pictures_ - pictures_to_start) / since_start_.seconds());
+}
+
+void HeartPanel::exchange_with_lab() {
+  const bool new_picture = heart_.link.receive();
+  if (new_picture) {
+    heart_.trails.follow(heart_.main().course.time, heart_.main().survey.tips);
+    speed_.observe(heart_.snapshot());
+    if (++pictures_ <= pictures_to_start) {
+      updates_at_start_ = heart_.snapshot().cell_updates;
+      since_start_.restart();
+    } else {
+      delivered_rate_ = (heart_.snapshot().cell_updates - updates_at_start_) / since_start_.seconds();
+    }
+  }
+  exporter_.update(new_picture);
+  measurements_.update(heart_);
+  race_.update(heart_);
+  hold_lab_if_needed();
+  if (exporter_.writer_is_behind()) return;
+  heart_.link.request(
+      exporter_.needs_every_cell() ? HUGE_VALF : heart_.tissue_pixels * static_cast<float>(heart_.view.camera.zoom));
+}
+
+void HeartPanel::draw(ui::Rect area) {
+  exchange_with_lab();
+  const bool presenting = heart_.services.presenting;
+  if (!presenting) draw_controls(ui::cut_left(area, std::min(ui::px(416), 0.4F * area.size().x)));
+  const Stage stage = heart_.view.shown_stage();
+  const float transport_height = presenting ? 0 : ImGui::GetFrameHeight() + ui::px(12);
+
+  // The column takes what a square tissue leaves, and gives way altogether in a narrow window.
+  const float spare = area.size().x - (area.size().y - transport_height) - ui::px(80);
+  const float column_width =
+      stage == Stage::tissue ? std::clamp(spare, ui::px(400), ui::px(760)) : ui::px(presenting ? 520 : 440);
+  if (stage != Stage::race && area.size().x > 1.9F * column_width) {
+    const ui::Rect column = ui::cut_right(area, column_width);
+    heart_.view.tab == Tab::kernel ? draw_kernel_column(column) : draw_physiology_column(heart_, column);
+  }
+  if (!presenting) draw_transport(heart_, ui::cut_bottom(area, ImGui::GetFrameHeight()));
+  draw_stage(area);
+}
+
+void HeartPanel::draw_controls(ui::Rect where) {
+  const ui::Rect pace = ui::cut_bottom(
+      where, 2 * ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.y + 2 * ImGui::GetStyle().WindowPadding.y);
+  ui::card("controls", where, [&] {
+    Tab& tab = heart_.view.tab;
+    ui::choose_one({{"Tissue", "Scenarios, tools and views (Tab goes to the next page)"},
+                    {"Model", "The equations and their parameters"},
+                    {"Kernel", "How it is computed, and how fast"},
+                    {"Export", "Pictures, films and files"}},
+                   tab);
+    if (tab == Tab::tissue) draw_tissue_tab(heart_);
+    if (tab == Tab::model) draw_model_tab(heart_);
+    if (tab == Tab::kernel) draw_kernel_tab(heart_);
+    if (tab == Tab::output) draw_export_tab(heart_, exporter_);
+  });
+  ui::card("pace", pace, [&] { draw_pace_controls(heart_); });
+}
+
+void HeartPanel::draw_stage(ui::Rect where) {
+  switch (heart_.view.shown_stage()) {
+    case Stage::tissue:
+      return tissue_.draw(heart_, where, true);
+    case Stage::source:
+      return source_.draw(heart_, where);
+    case Stage::race:
+      return race_.draw(heart_, where, tissue_);
+    default:
+      return measurements_.draw(heart_, where);
+  }
+}
+
+void HeartPanel::draw_kernel_column(ui::Rect where) {
+  const bool tissue_on_stage = heart_.view.stage == Stage::tissue;
+  if (!tissue_on_stage)
+    tissue_.draw(heart_, ui::cut_top(where, std::min(where.size().x, 0.46F * where.size().y)), false);
+  ui::card("kernel", where, [&] {
+    draw_kernel_idea(heart_);
+    ImGui::Separator();
+    if (heart_.view.stage != Stage::source) speed_.draw_figures(heart_);
+    if (tissue_on_stage) ImGui::Separator();
+    if (tissue_on_stage || heart_.view.stage == Stage::source) draw_kernel_resources(heart_);
+    if (tissue_on_stage) speed_.draw_plot(std::max(ImGui::GetContentRegionAvail().y - ui::px(36), ui::px(140)));
+  });
+}
+
+}  // namespace rotor::app::heart

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "app/panels/heart/exporter.hpp"
+#include "app/panels/heart/kernel_facts.hpp"
+#include "app/panels/heart/measurements.hpp"
+#include "app/panels/heart/race_view.hpp"
+#include "app/panels/heart/speed_monitor.hpp"
+
+namespace rotor::app::heart {
+
+class HeartPanel final : public Panel {
+ public:
+  HeartPanel(Services& services, cardiac::Lab lab);
+
+  std::string name() const override { return "heart"; }
+  std::string title() const override { return "Heart"; }
+  std::vector<std::string> extensions() const override;
+  void open(const std::filesystem::path& file) override;
+  void draw(ui::Rect area) override;
+  bool animating() const override;
+  void set_visible(bool visible) override;
+  std::vector<Shortcut> shortcuts() override;
+  std::string status() const override;
+  std::string summary() const override;
+  render::ImageNotes image_notes() const override { return exporter_.notes(); }
+
+  Heart& heart() { return heart_; }
+  const Exporter& exporter() const { return exporter_; }
+  const Measurements& measurements() const { return measurements_; }
+  const SpeedMonitor& speed() const { return speed_; }
+
+ private:
+  void exchange_with_lab();
+  void hold_lab_if_needed();
+  void draw_controls(ui::Rect where);
+  void draw_stage(ui::Rect where);
+  void draw_kernel_column(ui::Rect where);
+
+  Heart heart_;
+  Exporter exporter_{heart_};
+  TissueWidget tissue_;
+  SpeedMonitor speed_;
+  SourceView source_;
+  RaceView race_;
+  Measurements measurements_;
+  bool visible_ = true;
+  bool held_ = false;
+
+  // For the rate that really reaches the screen, once the start is over.
+  int pictures_ = 0;
+  double updates_at_start_ = 0;
+  double delivered_rate_ = 0;
+  Stopwatch since_start_;
+};
+
+}  // namespace rotor::app::heart

@@ -1,0 +1,57 @@
+#include "app/panels/heart/kernel_facts.hpp"
+
+#include <fmt/format.h>
+
+#include "app/ui/code.hpp"
+#include "app/ui/widgets.hpp"
+#include "sim/cardiac/kernels/kernels.hpp"
+#include "support/embedded.hpp"
+#include "support/units.hpp"
+
+namespace rotor::app::heart {
+namespace {
+
+void fact(std::string_view name, const std::string& value) {
+  const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
+  ui::text(name, ui::palette().muted);
+  ui::draw_label(*ImGui::GetWindowDrawList(), value, {right, ImGui::GetItemRectMin().y}, {1, 0}, ImGui::GetFontSize(),
+                 ui::palette().text);
+}
+
+}  // namespace
+
+void draw_kernel_idea(const Heart& heart) {
+  const cardiac::KernelVersion& kernel = heart.main().kernel();
+  ui::title(fmt::format("{}: {}", kernel.name, kernel.title));
+  ui::text(kernel.idea);
+}
+
+void draw_kernel_resources(const Heart& heart) {
+  const cardiac::Snapshot::Lane& lane = heart.main();
+  const cardiac::Anatomy& anatomy = lane.anatomy;
+  if (const auto& resources = anatomy.resources) {
+    fact("Threads a block", std::to_string(resources->threads));
+    fact("Registers a thread", std::to_string(resources->registers));
+    fact("Shared memory a block", format_bytes(resources->shared_bytes));
+    fact("Occupancy", fmt::format("{:.0f}%", 100 * resources->occupancy));
+  } else {
+    fact("Threads", std::to_string(threads_used(lane.setup)));
+    if (lane.kernel().tuning == cardiac::KernelVersion::Tuning::cache_strip) fact("Vectors", cardiac::simd_target());
+  }
+  fact("Steps between trips to memory", std::to_string(anatomy.steps_per_pass));
+  fact("Bytes moved a cell and step", format_number(anatomy.values_moved * bytes_of(lane.setup.precision)));
+}
+
+void SourceView::draw(const Heart& heart, ui::Rect where) {
+  const std::vector<std::string>& sources = heart.main().anatomy.sources;
+  if (std::exchange(main_source_, sources.front()) != sources.front()) chosen_ = 0;
+  ui::card("source", where, [&] {
+    for (int i = 0; i < std::ssize(sources); ++i) {
+      if (i > 0) ImGui::SameLine();
+      if (ui::button(sources[i], "", {.selected = i == chosen_})) chosen_ = i;
+    }
+    ui::code(sources[chosen_].c_str(), embedded("sim/cardiac/kernels/" + sources[chosen_]));
+  });
+}
+
+}  // namespace rotor::app::heart

@@ -1,0 +1,123 @@
+#include "app/panels/heart/measurements.hpp"
+
+#include <fmt/format.h>
+
+#include "app/panels/heart/charts.hpp"
+#include "app/ui/widgets.hpp"
+
+namespace rotor::app::heart {
+namespace {
+using namespace cardiac;
+
+// The chosen version if it has a shape to sweep, and otherwise the last one at its place that has.
+const KernelVersion& kernel_to_sweep(const KernelVersion& chosen) {
+  const KernelVersion* found = &chosen;
+  for (const KernelVersion& kernel : kernel_table()) {
+    if (chosen.tuning == KernelVersion::Tuning::none && kernel.place == chosen.place && kernel.tuning != chosen.tuning)
+      found = &kernel;
+  }
+  return *found;
+}
+
+std::string conditions(const Campaign::Progress& measured) {
+  const BenchCase& what = measured.cases.back();
+  const Place first = find_kernel(measured.cases.front().setup.kernel).place,
+              last = find_kernel(what.setup.kernel).place;
+  return fmt::format("{0} × {0} cells in {1}{2}, on {3}{4}{5}", what.n, name_of(what.setup.precision),
+                     what.scars ? " with scars" : "", hardware_name(first),
+                     first != last ? " and " + hardware_name(last) : "", measured.cancelled ? " (cancelled)" : "");
+}
+
+std::string title_of(Stage stage, const Heart& heart, const Campaign::Progress& measured) {
+  if (stage == Stage::roofline) return "Roofline";
+  if (stage == Stage::speedups)
+    return "Speed-up over " + (measured.results.empty() ? "serial" : measured.results.front().what.setup.kernel);
+  return "Block shapes for " +
+         (measured.cases.empty() ? kernel_to_sweep(heart.main().kernel()).name : measured.cases.front().setup.kernel);
+}
+
+}  // namespace
+
+bool Measurements::running() const {
+  return (versions_ && !versions_->finished()) || (shapes_ && !shapes_->finished());
+}
+
+void Measurements::start(const Heart& heart) {
+  if (running()) return;
+  Setup setup = heart.main().setup;
+  const Scenario& scenario = heart.main().scenario();
+  if (heart.view.stage != Stage::shapes) {
+    versions_ = std::make_unique<Campaign>(all_versions(setup, scenario.n, !scenario.scars.empty()), true);
+    return;
+  }
+  setup.kernel = kernel_to_sweep(heart.main().kernel()).name;
+  shapes_ = std::make_unique<Campaign>(all_shapes(setup, scenario.n, !scenario.scars.empty()), false);
+  sweep_applied_ = false;
+}
+
+void Measurements::update(Heart& heart) {
+  if (!shapes_ || !shapes_->finished() || std::exchange(sweep_applied_, true)) return;
+  const Campaign::Progress measured = shapes_->progress();
+  const BenchResult* const best = fastest_of(measured);
+  if (measured.cancelled || best == nullptr) return;
+  heart.link.change_setup([found = best->what.setup](Setup& setup) {
+    setup.block = found.block;
+    setup.strip = found.strip;
+  });
+  heart.services.notices.tell(fmt::format("{} now uses the best shape", best->what.setup.kernel));
+}
+
+void Measurements::draw(Heart& heart, ui::Rect where) {
+  const Stage stage = heart.view.stage;
+  Campaign* const campaign = (stage == Stage::shapes ? shapes_ : versions_).get();
+  const Campaign::Progress measured = campaign != nullptr ? campaign->progress() : Campaign::Progress{.finished = true};
+  const bool with_buttons = !heart.services.presenting || !measured.finished;
+  const ui::Rect buttons = with_buttons ? ui::cut_top(where, ImGui::GetFrameHeight()) : ui::Rect{};
+  ui::area("measure", buttons, [&] { draw_buttons(heart, campaign, measured, where); });
+  ui::card("chart", where, [&] {
+    ui::title(title_of(stage, heart, measured));
+    if (campaign == nullptr) {
+      return ui::text(
+          "Press Measure, or Enter. It takes a few seconds, at the grid size and precision that are chosen, and the "
+          "simulation waits meanwhile.",
+          ui::palette().muted);
+    }
+    ui::text(conditions(measured), ui::palette().muted);
+    if (!measured.failure.empty()) ui::note(measured.failure, ui::palette().warning);
+    if (!measured.results.empty()) draw_chart(stage, measured);
+  });
+}
+
+void Measurements::draw_buttons(Heart& heart, Campaign* campaign, const Campaign::Progress& measured, ui::Rect chart) {
+  const float width = ui::px(150);
+  if (!measured.finished) {
+    if (ui::button("Cancel", "Keep what has been measured so far", {width})) campaign->cancel();
+    ImGui::SameLine();
+    return ui::progress_bar(measured.fraction, measured.doing);
+  }
+  const std::string nothing_yet = measured.results.empty() ? "Measure first" : "";
+  const std::string name = heart.view.stage == Stage::shapes     ? "block-sweep"
+                           : heart.view.stage == Stage::roofline ? "roofline"
+                                                                 : "speed-ups";
+  if (ui::button("Save CSV", "The figures behind the chart", {width, false, nothing_yet})) {
+    heart.services.exports.save(name + ".csv", [results = measured.results] { return benchmark_csv(results); });
+  }
+  ImGui::SameLine();
+  if (ui::button("Save chart", "As a PNG", {width, false, nothing_yet}))
+    heart.services.screen_exports.push_back({chart, name});
+  ImGui::SameLine();
+  if (ui::button("Measure", "Enter", {width, true, running() ? "Another measurement is running" : ""})) start(heart);
+  if (heart.view.stage != Stage::roofline || measured.ceilings.size() < 2) return;
+  for (const auto& [place, label] : {std::pair{Place::host, "CPU"}, {Place::gpu, "GPU"}}) {
+    ImGui::SameLine(0, place == Place::host ? ui::px(40) : -1);
+    if (ui::button(label, hardware_name(place), {ui::px(90), place == roofline_place_})) roofline_place_ = place;
+  }
+}
+
+void Measurements::draw_chart(Stage stage, const Campaign::Progress& measured) {
+  if (stage == Stage::speedups) draw_speedups(measured);
+  if (stage == Stage::shapes) draw_shape_map(measured);
+  if (stage == Stage::roofline && measured.ceilings.contains(roofline_place_)) draw_roofline(measured, roofline_place_);
+}
+
+}  // namespace rotor::app::heart

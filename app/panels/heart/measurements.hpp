@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "app/panels/heart/heart.hpp"
+#include "sim/cardiac/measure/campaign.hpp"
+
+namespace rotor::app::heart {
+
+// The three stages that measure: speed-ups, the block sweep and the roofline.
+class Measurements {
+ public:
+  // For the chart on the stage. Does nothing while a measurement is running.
+  void start(const Heart& heart);
+  bool running() const;
+  // Applies the best block shape when a sweep has finished.
+  void update(Heart& heart);
+  void draw(Heart& heart, ui::Rect where);
+
+  const cardiac::Campaign* versions() const { return versions_.get(); }
+  const cardiac::Campaign* shapes() const { return shapes_.get(); }
+
+ private:
+  void draw_buttons(Heart& heart, cardiac::Campaign* campaign, const cardiac::Campaign::Progress& measured,
+                    ui::Rect where);
+  void draw_chart(Stage stage, const cardiac::Campaign::Progress& measured);
+
+  std::unique_ptr<cardiac::Campaign> versions_;
+  std::unique_ptr<cardiac::Campaign> shapes_;
+  bool sweep_applied_ = false;
+  cardiac::Place roofline_place_ = cardiac::find_kernel("auto").place;
+};
+
+}  // namespace rotor::app::heart

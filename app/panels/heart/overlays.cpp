@@ -1,0 +1,127 @@
+#include "app/panels/heart/overlays.hpp"
+
+#include <fmt/format.h>
+
+#include "app/ui/widgets.hpp"
+
+namespace rotor::app::heart {
+namespace {
+
+constexpr ImU32 clockwise_colour = IM_COL32(90, 225, 255, 255), anticlockwise_colour = IM_COL32(255, 255, 255, 255);
+constexpr ImU32 outline = IM_COL32(0, 0, 0, 210);
+
+ImU32 colour_of(const cardiac::Tip& tip) { return tip.clockwise ? clockwise_colour : anticlockwise_colour; }
+
+// Three quarters of a circle with an arrowhead.
+void draw_tip(const Scene& scene, const cardiac::Tip& tip, float radius) {
+  const ImVec2 centre = scene.at({tip.x, tip.y});
+  const float turn = tip.clockwise ? 1 : -1, top = -1.571F;
+  for (const auto& [colour, extra] : {std::pair{outline, 0.09F * radius}, {colour_of(tip), 0.0F}}) {
+    scene.list.PathArcTo(centre, radius, top - turn * 4.7F, top, 14);
+    scene.list.PathStroke(colour, 0, 0.27F * radius + 2 * extra);
+    const ImVec2 neck = centre + ImVec2(-turn * extra, -radius), wing{0, turn * (0.5F * radius + 2 * extra)};
+    scene.list.AddTriangleFilled(neck - wing, neck + ImVec2(turn * (0.75F * radius + 3 * extra), 0), neck + wing,
+                                 colour);
+  }
+}
+
+void draw_trails(const Scene& scene) {
+  for (const auto& [from, to, time] : scene.heart.trails.segments()) {
+    const float freshness =
+        std::clamp(static_cast<float>(1 - (scene.state().course.time - time) / Trails::lifetime), 0.0F, 1.0F);
+    scene.list.AddLine(scene.at({from.x, from.y}), scene.at({to.x, to.y}),
+                       ui::with_alpha(colour_of(to), 0.85F * freshness), std::round(2 * scene.unit()));
+  }
+}
+
+// The lines between all blocks, where there is room for them, and one block with its halo.
+void draw_blocks(const Scene& scene) {
+  const cardiac::Anatomy& anatomy = scene.state().anatomy;
+  const int n = scene.state().scenario().n;
+  const auto corner = [&](int x, int y) { return scene.at({static_cast<double>(x) / n, static_cast<double>(y) / n}); };
+  const float cell = scene.length(1.0 / n);
+  const bool has_room = cell * static_cast<float>(std::min(anatomy.width, anatomy.height)) >= 5;
+  const cardiac::Point first = scene.camera.corner, last = scene.camera.to_tissue(scene.square.max, scene.square);
+  const ImU32 line = IM_COL32(255, 255, 255, 120);
+  for (int x = static_cast<int>(first.x * n) / anatomy.width * anatomy.width; has_room && x < last.x * n;
+       x += anatomy.width) {
+    scene.list.AddLine({corner(x, 0).x, scene.square.min.y}, {corner(x, 0).x, scene.square.max.y}, line,
+                       std::round(scene.unit()));
+  }
+  for (int y = static_cast<int>(first.y * n) / anatomy.height * anatomy.height; has_room && y < last.y * n;
+       y += anatomy.height) {
+    scene.list.AddLine({scene.square.min.x, corner(0, y).y}, {scene.square.max.x, corner(0, y).y}, line,
+                       std::round(scene.unit()));
+  }
+
+  const cardiac::Point middle = scene.camera.to_tissue(scene.square.centre(), scene.square);
+  const int left = static_cast<int>(middle.x * n) / anatomy.width * anatomy.width,
+            top = static_cast<int>(middle.y * n) / anatomy.height * anatomy.height;
+  const ImVec2 min = corner(left, top),
+               max = corner(std::min(left + anatomy.width, n), std::min(top + anatomy.height, n));
+  const ImVec2 halo{cell * static_cast<float>(anatomy.halo_x), cell * static_cast<float>(anatomy.halo_y)};
+  const ImU32 halo_colour = ui::with_alpha(clockwise_colour, 0.65F);
+  scene.list.AddRectFilled(min - halo, {max.x + halo.x, min.y}, halo_colour);
+  scene.list.AddRectFilled({min.x - halo.x, max.y}, max + halo, halo_colour);
+  scene.list.AddRectFilled({min.x - halo.x, min.y}, {min.x, max.y}, halo_colour);
+  scene.list.AddRectFilled({max.x, min.y}, {max.x + halo.x, max.y}, halo_colour);
+  scene.list.AddRect(min, max, IM_COL32_WHITE, 0, 0, 2.5F * scene.unit());
+
+  std::string caption = fmt::format("One {}: {} × {} cells", anatomy.unit, anatomy.width, anatomy.height);
+  if (anatomy.halo_y > 0) caption += fmt::format(", halo {} (blue)", anatomy.halo_y);
+  if (!has_room) caption += ". Zoom in for all.";
+  ui::draw_label(scene.list, caption, {scene.square.centre().x, scene.square.max.y - 14 * scene.unit()}, {0.5F, 1},
+                 std::max(26 * scene.unit(), ui::px(17)), IM_COL32_WHITE, overlay_plate);
+}
+
+void draw_markers(const Scene& scene) {
+  const cardiac::Scenario& scenario = scene.state().scenario();
+  const float unit = scene.unit();
+  for (const cardiac::Stimulus& stimulus : scenario.stimuli) {
+    const cardiac::Shape& shape = stimulus.shape;
+    if (stimulus.every == 0 || scene.state().course.time < stimulus.at - stimulus.every) continue;
+    const ImVec2 centre = (scene.at(shape.from) + scene.at(shape.to)) / 2;
+    if (shape.from == shape.to) draw_ring(scene.list, centre, scene.length(shape.radius), IM_COL32_WHITE, 2 * unit);
+    ui::draw_label(scene.list, "P", centre, {0.5F, 0.5F}, 22 * unit, IM_COL32_WHITE, overlay_plate);
+  }
+  for (std::size_t i = 0; i < scenario.probes.size(); ++i) {
+    const ImVec2 centre = scene.at(scenario.probes[i]);
+    scene.list.AddCircleFilled(centre, 15 * unit, ui::palette().series[i + 1]);
+    draw_ring(scene.list, centre, 15 * unit, IM_COL32_WHITE, 2 * unit);
+    ui::draw_label(scene.list, std::to_string(i + 1), centre, {0.5F, 0.5F}, 22 * unit, ui::palette().on_accent);
+  }
+}
+
+}  // namespace
+
+void draw_ring(ImDrawList& list, ImVec2 centre, float radius, ImU32 colour, float thickness) {
+  list.AddCircle(centre, radius, outline, 0, 2 * thickness);
+  list.AddCircle(centre, radius, colour, 0, thickness);
+}
+
+void draw_overlays(const Scene& scene) {
+  const Settings& settings = scene.heart.services.settings;
+  const cardiac::Survey& survey = scene.state().survey;
+  const float unit = scene.unit();
+  scene.list.PushClipRect(scene.square.min, scene.square.max, true);
+  if (scene.heart.view.show_blocks && scene.heart.view.tab == Tab::kernel) draw_blocks(scene);
+  // Tips and probes belong to the physiology lecture.
+  if (scene.heart.view.tab != Tab::kernel) {
+    if (settings.show_trails) draw_trails(scene);
+    const float radius = (survey.tip_count > 12 ? 9.0F : 14.0F) * unit;
+    for (const cardiac::Tip& tip : settings.show_tips ? std::span(survey.tips) : std::span<const cardiac::Tip>())
+      draw_tip(scene, tip, radius);
+    draw_markers(scene);
+  }
+  const std::string time =
+      fmt::format("t = {:.{}f}", scene.state().course.time, scene.heart.snapshot().running ? 0 : 2);
+  ui::draw_label(scene.list, time, {scene.square.max.x - 12 * unit, scene.square.min.y + 12 * unit}, {1, 0}, 36 * unit,
+                 IM_COL32_WHITE, overlay_plate, ui::Face::mono);
+  if (scene.camera.zoom > 1) {
+    ui::draw_label(scene.list, fmt::format("zoom {:.1f}×", scene.camera.zoom), scene.square.min + ImVec2(12, 12) * unit,
+                   {0, 0}, 26 * unit, IM_COL32_WHITE, overlay_plate);
+  }
+  scene.list.PopClipRect();
+}
+
+}  // namespace rotor::app::heart

@@ -1,0 +1,140 @@
+#include "app/panels/heart/physiology_plots.hpp"
+
+#include <fmt/format.h>
+
+#include "app/ui/plots.hpp"
+#include "app/ui/widgets.hpp"
+
+namespace rotor::app::heart {
+namespace {
+using namespace cardiac;
+
+constexpr ImPlotAxisFlags bare_axis = ImPlotAxisFlags_NoDecorations;
+
+void plot_samples(std::span<const Sample> samples, const double* xs, const double* ys, ImU32 colour) {
+  ui::next_line(colour);
+  ImGui::PushID(ys);
+  ImPlot::PlotLine("##trace", xs, ys, static_cast<int>(samples.size()), ImPlotItemFlags_NoLegend, 0, sizeof(Sample));
+  ImGui::PopID();
+}
+
+// At full speed a GPU does whole beats between two samples, and a line through those would mislead.
+std::span<const Sample> samples_to_show(const Snapshot& snapshot) {
+  constexpr double widest_spacing = 8;
+  const std::vector<Sample>& samples = snapshot.recent_samples;
+  auto first = samples.end();
+  while (first != samples.begin() && (first == samples.end() || first->time - (first - 1)->time <= widest_spacing))
+    --first;
+  return samples.end() - first > 1 ? std::span(first, samples.end()) : std::span<const Sample>();
+}
+
+void say_in_plot(std::string_view words) {
+  ui::draw_label(*ImPlot::GetPlotDrawList(), words, ImPlot::GetPlotPos() + ImPlot::GetPlotSize() / 2, {0.5F, 0.5F},
+                 ui::px(ui::small_text), ui::palette().muted, 0, ui::Face::regular);
+}
+
+void set_up_recent_time(double now, ImPlotAxisFlags flags, double y_low, double y_high) {
+  const double end = std::max(now, Snapshot::recent_time);
+  ImPlot::SetupAxes(nullptr, nullptr, flags, bare_axis);
+  ImPlot::SetupAxesLimits(end - Snapshot::recent_time, end, y_low, y_high, ImPlotCond_Always);
+}
+
+void plot_tip_count(const Heart& heart, float height) {
+  const std::vector<TipCount>& counts = heart.snapshot().tip_counts;
+  ui::heading("Spiral tips", std::to_string(heart.main().survey.tip_count), ui::palette().accent);
+  ui::plot("tips", height, [&] {
+    if (counts.empty()) return;
+    const double now = heart.main().course.time, most = std::ranges::max(counts, {}, &TipCount::tips).tips;
+    const double top = most < 4 ? 4 : std::ceil(most / 10) * 10;
+    ImPlot::SetupAxesLimits(counts.front().time, std::max(counts.back().time, counts.front().time + 100), -0.12 * top,
+                            1.15 * top, ImPlotCond_Always);
+    ImPlot::SetupAxisTicks(ImAxis_Y1, 0, top, 3);
+    const int count = static_cast<int>(counts.size());
+    ImPlot::SetNextFillStyle(ui::as_vec4(ui::palette().accent), 0.25F);
+    ImPlot::PlotShaded("##area", &counts[0].time, &counts[0].tips, count, 0, 0, 0, sizeof(TipCount));
+    ui::next_line(ui::palette().accent);
+    ImPlot::PlotLine("##count", &counts[0].time, &counts[0].tips, count, 0, 0, sizeof(TipCount));
+    ui::next_line(ui::palette().text, 2);
+    ImPlot::PlotInfLines("##now", &now, now < counts.back().time ? 1 : 0);
+  });
+}
+
+void plot_ecg(const Heart& heart, std::span<const Sample> samples, float height) {
+  double low = -0.02, high = 0.02;
+  for (const Sample& sample : samples) low = std::min(low, sample.ecg), high = std::max(high, sample.ecg);
+  ui::heading("Pseudo-ECG");
+  ui::plot("ecg", height, [&] {
+    set_up_recent_time(heart.main().course.time, bare_axis, 1.15 * low, 1.15 * high);
+    if (samples.empty()) return say_in_plot(heart.snapshot().flat_out ? "Too fast to trace: choose a pace" : "");
+    plot_samples(samples, &samples[0].time, &samples[0].ecg, ui::palette().text);
+  });
+}
+
+void plot_probes(const Heart& heart, std::span<const Sample> samples, float height) {
+  const std::size_t probes = heart.main().scenario().probes.size();
+  ui::heading("E at the probes");
+  ui::plot("probes", height, [&] {
+    set_up_recent_time(heart.main().course.time, 0, -0.08, 1.08);
+    if (probes == 0) return say_in_plot("Place a probe to follow a cell (O)");
+    for (std::size_t i = 0; i < probes && !samples.empty(); ++i)
+      plot_samples(samples, &samples[0].time, &samples[0].e[i], ui::palette().series[i + 1]);
+  });
+}
+
+void plot_nullcline(const char* name, double label_at, ImU32 colour, const std::function<double(double)>& r_at) {
+  constexpr int points = 48;
+  std::array<double, points> es{}, rs{};
+  for (int i = 0; i < points; ++i) rs[i] = r_at(es[i] = 1.15 * i / (points - 1));
+  ui::next_line(colour, 2);
+  ImPlot::PlotLine(name, es.data(), rs.data(), points);
+  ImPlot::Annotation(label_at, r_at(label_at), ui::as_vec4(ui::with_alpha(ui::palette().card, 0.85F)), {0, 0}, true,
+                     "%s", name);
+}
+
+void plot_phase_plane(const Heart& heart, std::span<const Sample> samples, float height) {
+  const Parameters p = heart.main().course.parameters();
+  ui::heading("Phase plane: R against E");
+  ui::plot("phase plane", height, [&] {
+    ImPlot::SetupAxesLimits(-0.05, 1.1, -0.2, 1.15 * p.highest_r(), ImPlotCond_Always);
+    ImPlot::SetupAxisTicks(ImAxis_X1, 0, 1, 3);
+    ImPlot::SetupAxisTicks(ImAxis_Y1, 0, 4, 5);
+    const double zero = 0;
+    ui::next_line(ui::palette().accent, 2);
+    ImPlot::PlotInfLines("##resting", &zero, 1);
+    plot_nullcline("dE/dt = 0", 0.33, ui::palette().accent, [&](double e) { return p.kk * (e - p.a) * (1 - e); });
+    plot_nullcline("dR/dt = 0", 0.55, ui::palette().muted, [&](double e) { return p.kk * e * (p.b + 1 - e); });
+
+    constexpr double tail_time = 70;
+    const auto tail = std::span(
+        std::ranges::lower_bound(samples, heart.main().course.time - tail_time, {}, &Sample::time), samples.end());
+    for (std::size_t i = 0; i < heart.main().scenario().probes.size() && !tail.empty(); ++i) {
+      const ImU32 colour = ui::palette().series[i + 1];
+      plot_samples(tail, &tail[0].e[i], &tail[0].r[i], colour);
+      ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, ui::px(8), ui::as_vec4(colour), ui::px(2),
+                                 ui::as_vec4(ui::palette().text));
+      ImPlot::PlotScatter("##now", &tail.back().e[i], &tail.back().r[i], 1);
+    }
+  });
+}
+
+}  // namespace
+
+void draw_physiology_column(Heart& heart, ui::Rect where) {
+  ui::card("physiology", where, [&] {
+    const Scenario& scenario = heart.main().scenario();
+    ui::title(scenario.title);
+    {
+      const ui::FontScope sentence(ui::Face::regular, heart.services.presenting ? ui::large_text : ui::body_text);
+      if (!scenario.watch.empty()) ui::text(scenario.watch);
+      if (!scenario.try_this.empty()) ui::text("Try: " + scenario.try_this, ui::palette().accent);
+    }
+    const std::span<const Sample> samples = samples_to_show(heart.snapshot());
+    const float room = std::max(ImGui::GetContentRegionAvail().y - 4 * ui::px(41), ui::px(400));
+    plot_tip_count(heart, 0.26F * room);
+    plot_ecg(heart, samples, 0.16F * room);
+    plot_probes(heart, samples, 0.21F * room);
+    plot_phase_plane(heart, samples, std::floor(0.37F * room));
+  });
+}
+
+}  // namespace rotor::app::heart

@@ -1,0 +1,83 @@
+#include "app/panels/heart/race_view.hpp"
+
+#include <fmt/format.h>
+
+#include "app/panels/heart/tabs.hpp"
+#include "support/units.hpp"
+
+namespace rotor::app::heart {
+namespace {
+using namespace cardiac;
+
+double distance(const Snapshot& snapshot, int lane) { return snapshot.lanes[lane].course.time - snapshot.race_start; }
+
+std::string verdict(const Snapshot& snapshot) {
+  if (!snapshot.racing()) return "No race is on";
+  const int leader = distance(snapshot, 1) >= distance(snapshot, 0) ? 1 : 0;
+  if (distance(snapshot, 1 - leader) == 0) return "Both get the same computing time";
+  return fmt::format("In the same computing time, {} gets {:.1f} times as far as {}",
+                     snapshot.lanes[leader].setup.kernel, distance(snapshot, leader) / distance(snapshot, 1 - leader),
+                     snapshot.lanes[1 - leader].setup.kernel);
+}
+
+}  // namespace
+
+RaceView::RaceView() {
+  const KernelVersion& fastest = find_kernel("auto");
+  kernels_ = {std::ranges::find(kernel_table(), fastest.place, &KernelVersion::place)->name, fastest.name};
+}
+
+void RaceView::start(Heart& heart) const {
+  heart.link.post([kernels = kernels_](Lab& lab) { lab.start_race(kernels[0], kernels[1]); });
+}
+
+void RaceView::update(Heart& heart) {
+  const bool wanted = heart.view.shown_stage() == Stage::race;
+  if (std::exchange(on_stage_, wanted) == wanted) return;
+  if (wanted) return start(heart);
+  heart.link.post(&Lab::end_race);
+}
+
+void RaceView::draw(Heart& heart, ui::Rect where, TissueWidget& tissue) {
+  ui::Rect headline = ui::cut_top(where, ui::px(48));
+  if (!heart.services.presenting) {
+    ui::area("restart", ui::cut_right(headline, ui::px(170)), [&] {
+      if (ui::button("Start again", "Both from the same state", {ui::whole_row, !heart.snapshot().racing()}))
+        start(heart);
+    });
+  }
+  ui::area("verdict", headline, [&] { ui::title(verdict(heart.snapshot())); });
+  draw_lane(heart, ui::cut_left(where, (where.size().x - ui::px(12)) / 2), tissue, 0);
+  draw_lane(heart, where, tissue, 1);
+}
+
+void RaceView::draw_lane(Heart& heart, ui::Rect where, TissueWidget& tissue, int lane) {
+  const Snapshot& snapshot = heart.snapshot();
+  const std::string id = fmt::format("##lane{}", lane + 1);
+  if (!heart.services.presenting) {
+    ui::area(id.c_str(), ui::cut_top(where, ImGui::GetFrameHeight()), [&] {
+      int chosen = -1;
+      const std::vector<ui::Choice> choices = kernel_choices(kernels_[lane], id, chosen);
+      if (!ui::choose(choices, chosen)) return;
+      kernels_[lane] = kernel_table()[chosen].name;
+      start(heart);
+    });
+  }
+  if (!snapshot.racing()) return;
+
+  const ui::Rect picture = ui::cut_top(where, std::min(where.size().x, where.size().y - ui::px(150)));
+  tissue.draw(heart, picture, false, lane);
+  ui::card(("figures" + id).c_str(), where, [&] {
+    const Snapshot::Lane& state = snapshot.lanes[lane];
+    const double lead = std::max({distance(snapshot, 0), distance(snapshot, 1), 1e-9});
+    ui::progress_bar(distance(snapshot, lane) / lead, fmt::format("{}: {}", state.setup.kernel, state.kernel().title));
+    const float width = ui::share_of_row(3);
+    ui::figure(format_number(distance(snapshot, lane)), "time units simulated", width);
+    ImGui::SameLine();
+    ui::figure(format_seconds(state.race_seconds), "of computing", width);
+    ImGui::SameLine();
+    ui::figure(format_count(state.cells_per_second()), "cell updates a second", width);
+  });
+}
+
+}  // namespace rotor::app::heart

@@ -1,0 +1,100 @@
+#include <fmt/format.h>
+
+#include "app/panels/heart/tabs.hpp"
+#include "app/ui/widgets.hpp"
+#include "sim/cardiac/scenario_file.hpp"
+
+namespace rotor::app::heart {
+namespace {
+using namespace cardiac;
+
+void draw_scenarios(Heart& heart) {
+  const auto scenarios = built_in_scenarios();
+  std::vector<ui::Choice> choices;
+  int chosen = -1;
+  for (const auto& [name, scenario] : scenarios) {
+    if (scenario.title == heart.main().scenario().title) chosen = static_cast<int>(choices.size());
+    choices.push_back({scenario.title, fmt::format("Key {}. {}", choices.size() + 1, scenario.watch)});
+  }
+  if (ui::choose(choices, chosen, 2)) heart.load(scenarios[chosen].scenario);
+}
+
+void draw_clear_buttons(Heart& heart) {
+  const Scenario& scenario = heart.main().scenario();
+  const auto is_pacemaker = [](const Stimulus& stimulus) { return stimulus.every != 0; };
+  const float width = ui::share_of_row(3);
+  const auto clear = [&](const char* what, bool any, Lab::Edit change) {
+    if (ui::button(std::string(what) + "##clear", "Remove them all", {width, false, any ? "" : "There are none"}))
+      heart.link.edit(std::move(change));
+  };
+  clear("Scars", !scenario.scars.empty(), &Simulation::remove_scars);
+  ImGui::SameLine();
+  clear("Pacemakers", std::ranges::any_of(scenario.stimuli, is_pacemaker), [=](Simulation& simulation) {
+    std::vector<Stimulus> stimuli = simulation.scenario().stimuli;
+    std::erase_if(stimuli, is_pacemaker);
+    simulation.set_stimuli(std::move(stimuli));
+  });
+  ImGui::SameLine();
+  clear("Probes", !scenario.probes.empty(), [](Simulation& simulation) { simulation.set_probes({}); });
+}
+
+void draw_tools(Heart& heart) {
+  View& view = heart.view;
+  const float width = ui::share_of_row(3);
+  ui::choose_one({{"Stimulate", "Click or drag to excite the tissue (T)"},
+                  {"Scar", "Paint tissue that neither fires nor conducts (S)"},
+                  {"Erase", "Turn scar back into resting tissue (E)"},
+                  {"Pacemaker", "Click to place a stimulus that repeats (M)"},
+                  {"Probe", "Click to follow one cell in the plots (O)"}},
+                 view.tool, 3);
+  ImGui::SameLine();
+  if (ui::button("Defibrillate", "Excite every cell at once (D)", {width})) heart.defibrillate();
+  const bool pacing = view.tool == Tool::pacemaker;
+  const float slider_width = ui::share_of_row(pacing ? 2 : 1);
+  ui::slider("Brush", view.brush, View::smallest_brush, View::largest_brush, fmt::format("{:.1f}%", 200 * view.brush),
+             "Its width, as a share of the tissue's ([ and ])", true, slider_width);
+  if (!pacing) return;
+  ImGui::SameLine();
+  ui::slider("Period", view.pacemaker_period, 15, 300, fmt::format("{:.0f}", view.pacemaker_period),
+             "Time between the beats of the next pacemaker", true, slider_width);
+}
+
+void draw_view_choices(Heart& heart) {
+  Settings& settings = heart.services.settings;
+  ui::choose_one({{"Excitation", "E, the voltage across the cell membrane (V)"},
+                  {"Recovery", "R, which must fall before a cell can fire again (V)"},
+                  {"Phase", "How far each cell is through its beat. All phases meet at a tip (V)"}},
+                 heart.view.field);
+  std::vector<ui::Choice> maps;
+  for (const render::ColourMap& map : render::colour_maps()) {
+    maps.push_back(
+        {map.name, "Colour map (C)", heart.view.field == Field::phase ? "Phase has a cyclic map of its own" : ""});
+  }
+  int chosen = static_cast<int>(&render::find_colour_map(settings.colour_map) - render::colour_maps().data());
+  if (ui::choose(maps, chosen)) settings.colour_map = maps[chosen].label;
+
+  const float width = ui::share_of_row(3);
+  if (ui::button("Tips", "Mark each spiral's tip and the way it turns", {width, settings.show_tips}))
+    settings.show_tips = !settings.show_tips;
+  ImGui::SameLine();
+  if (ui::button("Trails", "Draw where the tips have been", {width, settings.show_trails}))
+    settings.show_trails = !settings.show_trails;
+  ImGui::SameLine();
+  const char* const how = "The wheel zooms and the right button pans. This shows the whole tissue again (0)";
+  if (ui::button("Zoom out", how, {width, false, heart.view.camera.zoom > 1 ? "" : how})) heart.view.camera = {};
+}
+
+}  // namespace
+
+void draw_tissue_tab(Heart& heart) {
+  ui::heading("Scenario");
+  draw_scenarios(heart);
+  ui::heading("Tool");
+  draw_tools(heart);
+  ui::heading("Remove");
+  draw_clear_buttons(heart);
+  ui::heading("View");
+  draw_view_choices(heart);
+}
+
+}  // namespace rotor::app::heart

@@ -1,0 +1,118 @@
+#include "app/panels/heart/tissue_widget.hpp"
+
+#include <imgui_internal.h>
+
+#include "app/panels/heart/overlays.hpp"
+#include "app/ui/widgets.hpp"
+
+namespace rotor::app::heart {
+namespace {
+using namespace cardiac;
+
+void offer_last_good_state(Heart& heart, ui::Rect square) {
+  const ImVec2 size{std::min(ui::px(620), square.size().x), std::min(ui::px(220), square.size().y)};
+  ui::card("blown up", {square.centre() - size / 2, square.centre() + size / 2}, [&] {
+    ui::title("Paused");
+    ui::text("E or R is no longer a finite number in some cells, so nothing after this step would mean anything.");
+    const bool has_history = !heart.snapshot().moment_times.empty();
+    if (ui::button(has_history ? "Return to the last good state" : "Start again", "", {ui::whole_row, true})) {
+      heart.link.post(&Lab::return_to_last_good);
+    }
+  });
+}
+
+void warn_of_poor_grid(const Scene& scene) {
+  const Scheme scheme = scene.state().course.scheme();
+  const bool too_fine = scheme.too_fine_for_f32() && scene.state().setup.precision == Precision::f32;
+  if (!too_fine && !scheme.too_coarse()) return;
+  ui::draw_label(scene.list,
+                 too_fine ? "Too fine for f32: rounding bends the wave. Choose f64."
+                          : "This grid is too coarse: waves slow down or stall.",
+                 {scene.square.centre().x, scene.square.max.y - 70 * scene.unit()}, {0.5F, 1}, 28 * scene.unit(),
+                 IM_COL32(255, 209, 102, 255), overlay_plate);
+  ui::mark(too_fine ? "Too fine" : "Too coarse");
+}
+
+}  // namespace
+
+void TissueWidget::draw(Heart& heart, ui::Rect where, bool with_colour_bar, int lane) {
+  const float bar_width = ui::px(58), beside = with_colour_bar ? bar_width + ui::px(10) : 0;
+  const float side = std::floor(std::min(where.size().x - beside, where.size().y));
+  const ImVec2 corner = ImFloor(where.centre() - ImVec2(side + beside, side) / 2);
+  const ui::Rect square{corner, corner + ImVec2(side, side)};
+  if (side < 8) return;
+  heart.tissue_pixels = side * ImGui::GetIO().DisplayFramebufferScale.x;
+
+  const std::string name = lane == 0 ? "Tissue##picture" : "Tissue##rival";
+  ui::area(name.c_str(), where, [&] {
+    ImGui::SetCursorScreenPos(corner);
+    ImGui::InvisibleButton("tissue", square.size(), ImGuiButtonFlags_MouseButtonMask_);
+    ui::mark(name);
+    const Scene scene{heart, *ImGui::GetWindowDrawList(), square, heart.view.camera, lane};
+    draw_field(scene, ImGui::GetIO().DisplaySize);
+    draw_overlays(scene);
+    scene.list.AddRect(square.min, square.max, ui::palette().line);
+    if (with_colour_bar) {
+      draw_colour_bar(scene, {{square.max.x + beside - bar_width, square.min.y}, {square.max.x + beside, square.max.y}},
+                      ui::palette().text);
+    }
+    warn_of_poor_grid(scene);
+    handle_pointer(scene);
+    if (heart.snapshot().blown_up) offer_last_good_state(heart, square);
+  });
+}
+
+void TissueWidget::handle_pointer(const Scene& scene) {
+  const bool held = ImGui::IsItemActive();
+  if (!ImGui::IsItemHovered() && !held) return;
+  View& view = scene.heart.view;
+  const ImGuiIO& io = ImGui::GetIO();
+  if (!ImGui::IsMousePosValid()) return;
+  const ImVec2 pointer = io.MousePos + ImVec2(0.5F, 0.5F);
+  const Point under = view.camera.to_tissue(pointer, scene.square);
+
+  if (io.MouseWheel != 0)
+    view.camera.place(under, pointer, scene.square, view.camera.zoom * std::pow(1.25, io.MouseWheel));
+  if (ImGui::IsItemActivated()) {
+    grabbed_ = under;
+    stroke_end_.reset();
+  }
+  if (held && ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+    use_tool(scene.heart, {std::clamp(under.x, 0.0, 1.0), std::clamp(under.y, 0.0, 1.0)}, ImGui::IsItemActivated());
+  } else if (held) {
+    view.camera.place(grabbed_, pointer, scene.square, view.camera.zoom);
+  }
+
+  scene.list.PushClipRect(scene.square.min, scene.square.max, true);
+  const float radius = view.tool == Tool::probe ? 15 * scene.unit() : scene.length(view.brush);
+  draw_ring(scene.list, pointer, std::max(radius, 2.0F), IM_COL32_WHITE, ui::px(2));
+  scene.list.PopClipRect();
+}
+
+// A pointer that stands still does nothing more, so a click is one stimulus however long it is held.
+void TissueWidget::use_tool(Heart& heart, Point point, bool clicked) {
+  const View& view = heart.view;
+  if (stroke_end_ && std::hypot(point.x - stroke_end_->x, point.y - stroke_end_->y) < view.brush / 4) return;
+  const Shape stroke{stroke_end_.value_or(point), point, view.brush};
+  stroke_end_ = point;
+
+  if (view.tool == Tool::stimulate) {
+    heart.link.edit([stroke](Simulation& simulation) { simulation.stimulate(stroke); });
+  } else if (view.tool == Tool::scar || view.tool == Tool::erase) {
+    heart.link.edit(
+        [scar = ScarStroke{stroke, view.tool == Tool::erase}](Simulation& simulation) { simulation.paint_scar(scar); });
+  } else if (view.tool == Tool::pacemaker && clicked) {
+    heart.link.edit(
+        [stroke, period = view.pacemaker_period](Simulation& simulation) { simulation.add_pacemaker(stroke, period); });
+  } else if (view.tool == Tool::probe && clicked) {
+    // When all are in use, each click moves the next one.
+    const bool full = heart.main().scenario().probes.size() == most_probes;
+    heart.link.edit([point, moved = full ? probes_moved_++ % most_probes : 0](Simulation& simulation) {
+      std::vector<Point> probes = simulation.scenario().probes;
+      (probes.size() < most_probes ? probes.emplace_back() : probes[moved]) = point;
+      simulation.set_probes(std::move(probes));
+    });
+  }
+}
+
+}  // namespace rotor::app::heart

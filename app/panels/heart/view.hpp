@@ -1,0 +1,59 @@
+#pragma once
+
+#include <algorithm>
+
+#include "app/ui/landmarks.hpp"
+#include "sim/cardiac/shape.hpp"
+
+namespace rotor::app::heart {
+
+// Which part of the tissue fills a square on the screen.
+struct Camera {
+  static constexpr double closest_zoom = 256;
+
+  cardiac::Point corner;
+  double zoom = 1;
+
+  ImVec2 to_screen(cardiac::Point point, ui::Rect square) const {
+    const ImVec2 share{static_cast<float>((point.x - corner.x) * zoom),
+                       static_cast<float>((point.y - corner.y) * zoom)};
+    return square.min + share * square.size();
+  }
+
+  cardiac::Point to_tissue(ImVec2 pixel, ui::Rect square) const {
+    const ImVec2 share = (pixel - square.min) / square.size();
+    return {corner.x + share.x / zoom, corner.y + share.y / zoom};
+  }
+
+  // Zooms, and brings a point of the tissue to a pixel as far as the tissue's edges allow.
+  void place(cardiac::Point point, ImVec2 pixel, ui::Rect square, double new_zoom) {
+    zoom = std::clamp(new_zoom, 1.0, closest_zoom);
+    const cardiac::Point there = to_tissue(pixel, square);
+    corner = {std::clamp(corner.x + point.x - there.x, 0.0, 1 - 1 / zoom),
+              std::clamp(corner.y + point.y - there.y, 0.0, 1 - 1 / zoom)};
+  }
+};
+
+enum class Field { e, r, phase };
+enum class Tool { stimulate, scar, erase, pacemaker, probe };
+enum class Tab { tissue, model, kernel, output };
+// What fills the middle of the window while the kernel tab is open.
+enum class Stage { tissue, source, race, speedups, shapes, roofline };
+
+// The lecturer's choices that do not concern the simulation.
+struct View {
+  static constexpr double smallest_brush = 0.003, largest_brush = 0.3;
+
+  Tab tab = Tab::tissue;
+  Stage stage = Stage::tissue;
+  Field field = Field::e;
+  Camera camera;
+  bool show_blocks = false;
+  Tool tool = Tool::stimulate;
+  double brush = 0.03;  // its radius, as a share of the tissue's width
+  double pacemaker_period = 80;
+
+  Stage shown_stage() const { return tab == Tab::kernel ? stage : Stage::tissue; }
+};
+
+}  // namespace rotor::app::heart

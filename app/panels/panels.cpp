@@ -1,0 +1,15 @@
+#include "app/panels/panels.hpp"
+
+#include "app/panels/heart/heart_panel.hpp"
+
+namespace rotor::app {
+
+Application::MakePanels all_panels(cardiac::Lab& lab) {
+  return [&lab](Services& services) {
+    std::vector<std::unique_ptr<Panel>> panels;
+    panels.push_back(std::make_unique<heart::HeartPanel>(services, std::move(lab)));
+    return panels;
+  };
+}
+
+}  // namespace rotor::app

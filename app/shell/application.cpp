@@ -1,0 +1,251 @@
+#include "app/shell/application.hpp"
+
+#include <fmt/ranges.h>
+#include <imgui_internal.h>
+
+#include <algorithm>
+
+#include "app/shell/shortcuts.hpp"
+#include "app/ui/widgets.hpp"
+#include "render/capture.hpp"
+#include "support/error.hpp"
+
+namespace rotor::app {
+namespace {
+
+constexpr double awake_seconds = 0.6;  // after an event: long enough for a tooltip to appear
+constexpr double poll_seconds = 0.25;
+
+render::Image read_screen(ui::Rect area) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const ImVec2 min = ImClamp(area.min, {}, io.DisplaySize) * io.DisplayFramebufferScale;
+  const ImVec2 max = ImClamp(area.max, {}, io.DisplaySize) * io.DisplayFramebufferScale;
+  return render::read_pixels(
+      static_cast<int>(min.x), static_cast<int>(io.DisplaySize.y * io.DisplayFramebufferScale.y - max.y),
+      std::max(static_cast<int>(max.x - min.x), 1), std::max(static_cast<int>(max.y - min.y), 1));
+}
+
+ui::Rect whole_window() { return {{}, ImGui::GetIO().DisplaySize}; }
+
+std::vector<std::string> extensions_of(const std::vector<std::unique_ptr<Panel>>& panels) {
+  std::vector<std::string> all;
+  for (const auto& panel : panels) std::ranges::copy(panel->extensions(), std::back_inserter(all));
+  return all;
+}
+
+}  // namespace
+
+Application::Application(std::optional<WindowSize> size, const MakePanels& make_panels) : window_(size) {
+  const auto [settings, complaint] = load_settings();
+  services_.settings = saved_settings_ = settings;
+  if (!complaint.empty()) services_.notices.complain(complaint);
+  // After a panel throws in mid-frame, ImGui is put back in order without complaint.
+  ImGui::GetIO().ConfigErrorRecoveryEnableAssert = ImGui::GetIO().ConfigErrorRecoveryEnableTooltip = false;
+  panels_ = make_panels(services_);
+  bring_to_front(*panels_.front());
+}
+
+void Application::run() {
+  while (!window_.closing()) turn();
+}
+
+bool Application::turn() {
+  if (window_.minimised() != minimised_) {
+    minimised_ = !minimised_;
+    front_->set_visible(!minimised_);
+  }
+  const bool awake = front_->animating() || since_event_.seconds() < awake_seconds || ImGui::IsAnyMouseDown();
+  if (minimised_ || !awake) {
+    bool needed = window_.wait_for_events(poll_seconds);
+    if (minimised_) return false;
+    guarded([&] { needed |= front_->poll(); });
+    if (!services_.notices.drop_expired() && !needed) return false;
+    since_event_.restart();
+  }
+  frame();
+  return true;
+}
+
+void Application::frame(render::Image* picture) {
+  ui::apply_theme(services_.settings.dark, ui_scale());
+  window_.begin_frame();
+  if (!GImGui->InputEventsTrail.empty()) since_event_.restart();
+  ui::forget_landmarks();
+  draw();
+  window_.render();
+  if (picture != nullptr) *picture = read_screen(whole_window());
+  guarded([&] { save_screen_exports(); });
+  window_.present();
+  guarded([&] { save_changed_settings(); });
+  count_frame();
+}
+
+// The layout is made for 1920 x 1080 and grows with the window. It shrinks only as far as the display stays readable.
+float Application::ui_scale() const {
+  const ImVec2 size = window_.size();
+  const float fitted = std::max(std::min(size.x / 1920, size.y / 1080), 2.0F / 3 * window_.display_scale());
+  return fitted * static_cast<float>(services_.settings.ui_size);
+}
+
+void Application::guarded(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::bad_alloc&) {
+    services_.notices.complain("There is not enough memory for that");
+  } catch (const std::exception& error) {
+    services_.notices.complain(error.what());
+  }
+}
+
+void Application::draw() {
+  for (const auto& file : window_.take_dropped_files()) guarded([&] { open(file); });
+  guarded([&] {
+    run_shortcuts(shortcuts());
+    run_shortcuts(front_->shortcuts());
+  });
+
+  ImGui::SetNextWindowPos({});
+  ImGui::SetNextWindowSize(whole_window().max);
+  ImGui::Begin("Rotor", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
+                   ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  ui::Rect rest{ui::px(12, 10), whole_window().max - ui::px(12, 10)};
+  if (!services_.presenting) {
+    draw_top_bar(ui::cut_top(rest, ImGui::GetFrameHeight()));
+    draw_status_line(ui::cut_bottom(rest, ui::px(ui::small_text)));
+  }
+  ImGuiErrorRecoveryState before_panel;
+  ImGui::ErrorRecoveryStoreState(&before_panel);
+  guarded([&] { front_->draw(rest); });
+  ImGui::ErrorRecoveryTryToRecoverState(&before_panel);
+
+  if (std::exchange(services_.wants_open_dialog, false))
+    open_dialog_.show(services_.settings.export_folder, extensions_of(panels_));
+  if (const auto file = open_dialog_.draw()) guarded([&] { open(*file); });
+  ImGui::End();
+
+  if (help_open_) draw_help(help_open_, front_->title(), front_->shortcuts(), shortcuts());
+  services_.notices.drop_expired();
+  if (services_.screen_exports.empty()) services_.notices.draw();
+}
+
+void Application::draw_top_bar(ui::Rect bar) {
+  Settings& settings = services_.settings;
+  ui::area("top bar", bar, [&] {
+    ui::draw_label(*ImGui::GetWindowDrawList(), "Rotor", {bar.min.x + ui::px(4), bar.centre().y}, {0, 0.5F}, ui::px(32),
+                   ui::palette().accent);
+    ImGui::Dummy(ui::px(100, 1));
+    for (const auto& panel : panels_) {
+      ImGui::SameLine();
+      if (ui::button(panel->title(), "Ctrl+Tab goes to the next panel", {.selected = panel.get() == front_}))
+        bring_to_front(*panel);
+    }
+    const float wide = ui::px(104), narrow = ui::px(52), spacing = ImGui::GetStyle().ItemSpacing.x;
+    ImGui::SameLine(bar.size().x - 4 * wide - 2 * narrow - 5 * spacing);
+    if (ui::button("Open", "Open a file (Ctrl+O)", {wide})) services_.wants_open_dialog = true;
+    ImGui::SameLine();
+    if (ui::button("A−", "Smaller text and controls (Ctrl -)", {narrow})) resize_ui(-0.1);
+    ImGui::SameLine();
+    if (ui::button("A+", "Larger text and controls (Ctrl +)", {narrow})) resize_ui(0.1);
+    ImGui::SameLine();
+    if (ui::button(settings.dark ? "Light" : "Dark", "Change the theme (L)", {wide})) settings.dark = !settings.dark;
+    ImGui::SameLine();
+    if (ui::button("Keys", "List the keys (F1)", {wide})) help_open_ = true;
+    ImGui::SameLine();
+    if (ui::button("Present", "Full screen, with the controls hidden (F11)", {wide})) set_presenting(true);
+  });
+}
+
+void Application::draw_status_line(ui::Rect line) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const auto write = [&](const std::string& words, float x, float anchor) {
+    ui::draw_label(list, words, {x, line.centre().y}, {anchor, 0.5F}, ui::px(ui::small_text), ui::palette().muted, 0,
+                   ui::Face::regular);
+  };
+  list.PushClipRect({0, 0}, {line.max.x - ui::px(150), line.max.y + ui::px(10)}, true);
+  write(front_->status(), line.min.x + ui::px(4), 0);
+  list.PopClipRect();
+  if (front_->animating()) write(fmt::format("{:.0f} frames/s", services_.frames_a_second), line.max.x - ui::px(4), 1);
+}
+
+std::vector<Shortcut> Application::shortcuts() {
+  const auto next_panel = [this] {
+    const auto at = std::ranges::find(panels_, front_, &std::unique_ptr<Panel>::get) - panels_.begin();
+    bring_to_front(*panels_[(at + 1) % panels_.size()]);
+  };
+  const auto escape = [this] {
+    if (!std::exchange(help_open_, false)) set_presenting(false);
+  };
+  return {
+      {ImGuiKey_F1, "F1", "Show or hide this list", [this] { help_open_ = !help_open_; }},
+      {ImGuiMod_Shift | ImGuiKey_Slash, "", "", [this] { help_open_ = !help_open_; }},
+      {ImGuiKey_F11, "F11", "Present on the whole screen", [this] { set_presenting(!services_.presenting); }},
+      {ImGuiKey_Escape, "Esc", "Stop presenting", escape},
+      {ImGuiMod_Ctrl | ImGuiKey_Tab, "Ctrl+Tab", "Next panel", next_panel},
+      {ImGuiMod_Ctrl | ImGuiKey_O, "Ctrl+O", "Open a file", [this] { services_.wants_open_dialog = true; }},
+      {ImGuiMod_Shift | ImGuiKey_P, "Shift+P", "Save the whole window as a PNG",
+       [this] { services_.screen_exports.push_back({whole_window(), "window"}); }},
+      {ImGuiKey_L, "L", "Light or dark theme", [this] { services_.settings.dark = !services_.settings.dark; }},
+      {ImGuiMod_Ctrl | ImGuiKey_Equal, "Ctrl +", "Larger text and controls", [this] { resize_ui(0.1); }},
+      {ImGuiMod_Ctrl | ImGuiKey_Minus, "Ctrl -", "Smaller text and controls", [this] { resize_ui(-0.1); }},
+      {ImGuiMod_Ctrl | ImGuiKey_Q, "Ctrl+Q", "Quit", [this] { window_.close(); }},
+  };
+}
+
+void Application::bring_to_front(Panel& panel) {
+  front_ = &panel;
+  for (const auto& each : panels_) each->set_visible(each.get() == front_);
+}
+
+void Application::show_panel(const std::string& name) {
+  std::vector<std::string> names;
+  for (const auto& panel : panels_) {
+    if (panel->name() == name) return bring_to_front(*panel);
+    names.push_back(panel->name());
+  }
+  refuse("there is no panel '{}'; choose from {}", name, fmt::join(names, ", "));
+}
+
+void Application::open(const std::filesystem::path& file) {
+  std::string extension = file.extension();
+  std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  for (const auto& panel : panels_) {
+    if (std::ranges::count(panel->extensions(), extension) == 0) continue;
+    panel->open(file);
+    return bring_to_front(*panel);
+  }
+  refuse("cannot open {}: Rotor opens {} files", file.string(), fmt::join(extensions_of(panels_), ", "));
+}
+
+void Application::set_presenting(bool presenting) {
+  if (presenting && !services_.presenting) services_.notices.tell("Esc brings the controls back. F1 lists the keys.");
+  services_.presenting = presenting;
+  window_.set_full_screen(presenting);
+}
+
+void Application::resize_ui(double change) {
+  double& size = services_.settings.ui_size;
+  size = std::clamp(std::round((size + change) * 10) / 10, Settings::smallest_ui, Settings::largest_ui);
+}
+
+void Application::save_screen_exports() {
+  for (const auto& [area, name] : std::exchange(services_.screen_exports, {})) {
+    services_.exports.save_png(name, read_screen(area), front_->image_notes());
+  }
+}
+
+void Application::save_changed_settings() {
+  if (services_.settings == saved_settings_ || ImGui::IsAnyItemActive()) return;
+  saved_settings_ = services_.settings;
+  save_settings(saved_settings_);
+}
+
+void Application::count_frame() {
+  ++frames_counted_;
+  if (const double seconds = since_count_.seconds(); seconds >= 0.5) {
+    services_.frames_a_second = std::exchange(frames_counted_, 0) / seconds;
+    since_count_.restart();
+  }
+}
+
+}  // namespace rotor::app

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <filesystem>
+#include <functional>
+#include <thread>
+
+#include "app/shell/notices.hpp"
+#include "app/shell/settings.hpp"
+#include "render/image.hpp"
+
+namespace rotor::app {
+
+// Writes files on a thread of its own, in order, and finishes them all before it is destroyed.
+class Exports {
+ public:
+  Exports(const Settings& settings, Notices& notices);
+
+  // Saves what `encode` returns in the export folder, under a name that is free, and says where or why not.
+  void save(const std::string& name, std::function<std::string()> encode);
+  // The same from any thread, which must bring the folder because it may not read the settings.
+  void save_in(const std::filesystem::path& folder, const std::string& name, std::function<std::string()> encode);
+  void save_png(const std::string& name, render::Image image, render::ImageNotes notes);
+
+  // For anything else. The job is given the export folder, which exists; what it throws becomes a notice.
+  using Job = std::function<void(const std::filesystem::path& folder)>;
+  void run(Job job) { run_in(settings_.export_folder, std::move(job)); }
+  int unfinished() const;
+
+ private:
+  void run_in(const std::filesystem::path& folder, Job job);
+  void work(const std::stop_token& stop);
+
+  const Settings& settings_;
+  Notices& notices_;
+  mutable std::mutex mutex_;
+  std::condition_variable_any queued_;
+  std::deque<std::function<void()>> jobs_;
+  std::jthread thread_;
+};
+
+}  // namespace rotor::app

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "app/shell/exports.hpp"
+#include "app/ui/landmarks.hpp"
+
+namespace rotor::app {
+
+// What the shell offers to panels. For the window's thread, apart from notices.
+struct Services {
+  Settings settings;
+  Notices notices;
+  Exports exports{settings, notices};
+  bool presenting = false;  // full screen: draw what the class should see, and no controls
+  double frames_a_second = 0;
+  bool wants_open_dialog = false;
+
+  // Parts of the screen to save as PNGs when this frame has been drawn. Names have no extension.
+  struct ScreenExport {
+    ui::Rect area;
+    std::string name;
+  };
+  std::vector<ScreenExport> screen_exports;
+};
+
+struct Shortcut {
+  ImGuiKeyChord key;
+  std::string key_name;  // empty keeps it out of the help, where another entry covers it
+  std::string meaning;
+  std::function<void()> action;  // none for a line of help alone
+  bool repeats = false;
+};
+
+class Panel {
+ public:
+  virtual ~Panel() = default;
+
+  virtual std::string name() const = 0;   // for --panel
+  virtual std::string title() const = 0;  // on its tab
+
+  virtual std::vector<std::string> extensions() const = 0;  // ".toml"
+  // Throws InputError, and changes nothing, if the file is bad.
+  virtual void open(const std::filesystem::path& file) = 0;
+
+  // Called for each frame while it is in front. What it throws becomes a notice.
+  virtual void draw(ui::Rect area) = 0;
+  // Whether it needs frames though the user does nothing. Other threads can ask for one with Window::wake().
+  virtual bool animating() const = 0;
+  // Called a few times a second while no frames are drawn. Returning true asks for one.
+  virtual bool poll() { return false; }
+  // Behind another panel or minimised, it should use no processor time.
+  virtual void set_visible(bool visible) = 0;
+
+  virtual std::vector<Shortcut> shortcuts() = 0;
+  virtual std::string status() const = 0;
+  // What --frames prints at the end.
+  virtual std::string summary() const { return status(); }
+  virtual render::ImageNotes image_notes() const { return {}; }
+};
+
+}  // namespace rotor::app

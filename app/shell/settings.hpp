@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace rotor::app {
+
+// What lasts between runs.
+struct Settings {
+  static constexpr double smallest_ui = 0.6, largest_ui = 1.6;
+
+  bool dark = true;
+  double ui_size = 1;
+  std::string colour_map;
+  std::string export_folder;
+  bool show_tips = true;
+  bool show_trails = true;
+
+  bool operator==(const Settings&) const = default;
+};
+
+struct LoadedSettings {
+  Settings settings;
+  std::string complaint;  // if the file was damaged
+};
+
+std::filesystem::path settings_path();
+// Never throws. A file that cannot be used is set aside under another name, and the defaults apply.
+LoadedSettings load_settings();
+void save_settings(const Settings& settings);
+
+}  // namespace rotor::app

@@ -1,0 +1,147 @@
+#include "app/shell/window.hpp"
+
+#include <GLFW/glfw3.h>
+#include <glad/gl.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+#include <implot.h>
+
+#include <algorithm>
+#include <span>
+#include <thread>
+#include <utility>
+
+#include "app/ui/theme.hpp"
+
+namespace rotor::app {
+namespace {
+
+[[noreturn]] void fail(const char* advice) {
+  const char* cause = nullptr;
+  glfwGetError(&cause);
+  const std::string message =
+      std::string("cannot open a window: ") + advice + " (" + (cause != nullptr ? cause : "no cause given") + ")";
+  glfwTerminate();
+  throw std::runtime_error(message);
+}
+
+// The projector, if the window has been dragged there.
+GLFWmonitor* monitor_under(int x, int y) {
+  int count = 0;
+  GLFWmonitor** const monitors = glfwGetMonitors(&count);
+  for (GLFWmonitor* monitor : std::span(monitors, count)) {
+    int left = 0, top = 0, width = 0, height = 0;
+    glfwGetMonitorWorkarea(monitor, &left, &top, &width, &height);
+    if (x >= left && x < left + width && y >= top && y < top + height) return monitor;
+  }
+  return glfwGetPrimaryMonitor();
+}
+
+}  // namespace
+
+Window::Window(std::optional<WindowSize> size, bool visible) {
+  // NVIDIA's drivers share textures with CUDA under X11, which Wayland desktops offer too.
+  if (std::getenv("DISPLAY") != nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  if (glfwInit() == GLFW_FALSE) fail("there is no display; `rotor sim` needs none");
+
+  WindowSize screen{1280, 720};
+  int refresh_rate = 60;
+  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &screen.width, &screen.height);
+    refresh_rate = std::max(refresh_rate, glfwGetVideoMode(monitor)->refreshRate);
+  }
+  frame_seconds_ = 1 / (refresh_rate + 0.5);  // a little short, so that a driver that does wait sets the pace
+
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
+  glfwWindowHint(GLFW_MAXIMIZED, size ? GLFW_FALSE : GLFW_TRUE);
+  glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
+  window_ = glfwCreateWindow(size.value_or(screen).width, size.value_or(screen).height, "Rotor", nullptr, nullptr);
+  if (window_ == nullptr) fail("it needs OpenGL 3.3");
+  glfwMakeContextCurrent(window_);
+  gladLoadGL(glfwGetProcAddress);
+  glfwSwapInterval(1);
+  glfwSetWindowUserPointer(window_, this);
+  glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+    auto& dropped = static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_;
+    dropped.insert(dropped.end(), paths, paths + count);
+  });
+
+  ImGui::CreateContext();
+  ImPlot::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  ui::load_fonts();
+  ImGui_ImplGlfw_InitForOpenGL(window_, true);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Window::~Window() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImPlot::DestroyContext();
+  ImGui::DestroyContext();
+  glfwTerminate();
+}
+
+void Window::wake() { glfwPostEmptyEvent(); }
+
+bool Window::wait_for_events(double seconds) {
+  const double start = glfwGetTime();
+  glfwWaitEventsTimeout(seconds);
+  return glfwGetTime() - start < seconds;
+}
+
+std::vector<std::filesystem::path> Window::take_dropped_files() { return std::exchange(dropped_, {}); }
+
+void Window::begin_frame() {
+  glfwPollEvents();
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  ImGui::NewFrame();
+}
+
+void Window::render() {
+  ImGui::Render();
+  const ImVec4 page = ui::as_vec4(ui::palette().page);
+  glClearColor(page.x, page.y, page.z, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+void Window::present() {
+  glfwSwapBuffers(window_);
+  const double now = glfwGetTime();
+  next_frame_ = std::max(next_frame_ + frame_seconds_, now - frame_seconds_);
+  std::this_thread::sleep_for(std::chrono::duration<double>(next_frame_ - now));
+}
+
+ImVec2 Window::size() const {
+  int width = 0, height = 0;
+  glfwGetWindowSize(window_, &width, &height);
+  return {static_cast<float>(width), static_cast<float>(height)};
+}
+
+float Window::display_scale() const { return ImGui_ImplGlfw_GetContentScaleForWindow(window_); }
+bool Window::minimised() const { return glfwGetWindowAttrib(window_, GLFW_ICONIFIED) != 0; }
+bool Window::closing() const { return glfwWindowShouldClose(window_) != 0; }
+void Window::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }
+
+void Window::set_full_screen(bool full) {
+  if (full == (glfwGetWindowMonitor(window_) != nullptr)) return;
+  if (!full) {
+    glfwSetWindowMonitor(window_, nullptr, windowed_.x, windowed_.y, windowed_.width, windowed_.height, 0);
+    return;
+  }
+  glfwGetWindowPos(window_, &windowed_.x, &windowed_.y);
+  glfwGetWindowSize(window_, &windowed_.width, &windowed_.height);
+  if (GLFWmonitor* monitor = monitor_under(windowed_.x + windowed_.width / 2, windowed_.y + windowed_.height / 2)) {
+    const GLFWvidmode& mode = *glfwGetVideoMode(monitor);
+    glfwSetWindowMonitor(window_, monitor, 0, 0, mode.width, mode.height, mode.refreshRate);
+  }
+}
+
+}  // namespace rotor::app

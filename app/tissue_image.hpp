@@ -1,0 +1,14 @@
+#pragma once
+
+#include "render/image.hpp"
+#include "sim/cardiac/simulation.hpp"
+
+namespace rotor::app {
+
+// E at a pixel a cell, coloured on the CPU, so it needs no display.
+render::Image tissue_image(cardiac::Simulation& simulation);
+
+// What a picture of a run carries with it: the time, the parameters, and the scenario that repeats it.
+render::ImageNotes image_notes(const cardiac::Course& course, const cardiac::Setup& setup);
+
+}  // namespace rotor::app

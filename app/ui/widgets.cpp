@@ -1,0 +1,241 @@
+#include "app/ui/widgets.hpp"
+
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace rotor::app::ui {
+namespace {
+
+const char* begin_of(std::string_view words) { return words.empty() ? "" : std::to_address(words.begin()); }
+const char* end_of(std::string_view words) { return begin_of(words) + words.size(); }
+float width_of(std::string_view words) { return ImGui::CalcTextSize(begin_of(words), end_of(words), true).x; }
+float resolve(float width) { return width < 0 ? std::max(ImGui::GetContentRegionAvail().x, 1.0F) : width; }
+float gap() { return px(12); }
+
+void plain(std::string_view words, ImU32 colour) {
+  ImGui::PushStyleColor(ImGuiCol_Text, colour != 0 ? colour : palette().text);
+  ImGui::TextUnformatted(begin_of(words), end_of(words));
+  ImGui::PopStyleColor();
+}
+
+// Writes on the bar that was just drawn, and returns whether both texts fit.
+bool label_bar(std::string_view left, std::string_view right) {
+  const Rect bar{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+  const float margin = ImGui::GetStyle().FramePadding.x, middle = bar.centre().y, size = ImGui::GetFontSize();
+  const ImU32 colour = ImGui::GetColorU32(ImGuiCol_Text);
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  draw_label(list, left, {bar.min.x + margin, middle}, {0, 0.5F}, size, colour, 0, Face::regular);
+  draw_label(list, right, {bar.max.x - margin, middle}, {1, 0.5F}, size, colour);
+  return width_of(left) + width_of(right) + 2 * margin <= bar.size().x;
+}
+
+void fill_bar(double fraction) {
+  const Rect bar{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+  const float end = std::lerp(bar.min.x, bar.max.x, static_cast<float>(std::clamp(fraction, 0.0, 1.0)));
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.PushClipRect(bar.min, {end, bar.max.y}, true);
+  list.AddRectFilled(bar.min, bar.max, ImGui::GetColorU32(with_alpha(palette().accent, 0.36F)),
+                     ImGui::GetStyle().FrameRounding);
+  list.PopClipRect();
+}
+
+void child(const char* id, Rect where, ImGuiChildFlags child_flags, ImGuiWindowFlags flags, ImU32 colour,
+           const std::function<void()>& contents) {
+  if (where.size().x < 1 || where.size().y < 1) return;
+  ImGui::SetCursorScreenPos(where.min);
+  ImGui::PushStyleColor(ImGuiCol_ChildBg, colour);
+  const bool visible = ImGui::BeginChild(id, where.size(), child_flags, flags);
+  ImGui::PopStyleColor();
+  if (visible) contents();
+  ImGui::EndChild();
+}
+
+}  // namespace
+
+void text(std::string_view words, ImU32 colour) {
+  ImGui::PushTextWrapPos();
+  plain(words, colour);
+  ImGui::PopTextWrapPos();
+}
+
+void note(std::string_view words, ImU32 colour) {
+  const FontScope small(Face::regular, small_text);
+  text(words, colour != 0 ? colour : palette().muted);
+}
+
+void title(std::string_view words) {
+  const FontScope large(Face::bold, title_text);
+  text(words);
+}
+
+void heading(std::string_view words, std::string_view value, ImU32 value_colour) {
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(6));
+  const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
+  const FontScope bold(Face::bold, small_text);
+  plain(words, palette().muted);
+  draw_label(*ImGui::GetWindowDrawList(), value, {right, ImGui::GetItemRectMax().y + px(2)}, {1, 1}, px(large_text - 4),
+             value_colour != 0 ? value_colour : palette().text);
+}
+
+void figure(std::string_view value, std::string_view meaning, float width) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  draw_label(list, value, at, {0, 0}, px(title_text), palette().text);
+  draw_label(list, meaning, at + ImVec2(0, px(title_text)), {0, 0}, px(small_text), palette().muted, 0, Face::regular);
+  ImGui::Dummy({width, px(title_text + small_text + 4)});
+}
+
+void tooltip(std::string_view words) {
+  if (words.empty() || ImGui::IsItemActive() || !ImGui::BeginItemTooltip()) return;
+  ImGui::PushTextWrapPos(px(460));
+  plain(words, 0);
+  ImGui::PopTextWrapPos();
+  ImGui::EndTooltip();
+}
+
+float share_of_row(int count) {
+  const float room = ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x * static_cast<float>(count - 1);
+  return std::max(std::floor(room / static_cast<float>(count)), 1.0F);
+}
+
+bool button(const std::string& label, std::string_view tip, const ButtonStyle& style) {
+  const Palette& colours = palette();
+  ImGui::BeginDisabled(!style.disabled_because.empty());
+  if (style.selected) {
+    for (const ImGuiCol role : {ImGuiCol_Button, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive})
+      ImGui::PushStyleColor(role, colours.accent);
+    ImGui::PushStyleColor(ImGuiCol_Text, colours.on_accent);
+  }
+  // A button of a set width may spend its padding on its label.
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {style.width != 0 ? 0 : padding.x, padding.y});
+  const bool clicked = ImGui::Button(label.c_str(), {resolve(style.width), 0});
+  ImGui::PopStyleVar();
+  ImGui::PopStyleColor(style.selected ? 4 : 0);
+  ImGui::EndDisabled();
+  mark(label, width_of(label) <= ImGui::GetItemRectSize().x);
+  tooltip(style.disabled_because.empty() ? tip : style.disabled_because);
+  return clicked;
+}
+
+bool choose(std::span<const Choice> choices, int& chosen, int columns) {
+  if (columns == 0) columns = static_cast<int>(choices.size());
+  const float width = share_of_row(columns);
+  bool clicked = false;
+  for (int i = 0; i < std::ssize(choices); ++i) {
+    if (i % columns != 0) ImGui::SameLine();
+    if (button(choices[i].label, choices[i].tip, {width, i == chosen, choices[i].disabled_because})) {
+      chosen = i;
+      clicked = true;
+    }
+  }
+  return clicked;
+}
+
+bool checkbox(const std::string& label, bool& value, std::string_view tip) {
+  ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, px(3));
+  const bool changed = ImGui::Checkbox(label.c_str(), &value);
+  ImGui::PopStyleVar();
+  mark(label);
+  tooltip(tip);
+  return changed;
+}
+
+bool slider(const std::string& label, double& value, double low, double high, std::string_view shown,
+            std::string_view tip, bool logarithmic, float width) {
+  const auto warp = [&](double x) { return logarithmic ? std::log(x) : x; };
+  float share = static_cast<float>((warp(value) - warp(low)) / (warp(high) - warp(low)));
+  ImGui::SetNextItemWidth(resolve(width));
+  ImGui::PushStyleColor(ImGuiCol_SliderGrab, 0U);
+  ImGui::PushStyleColor(ImGuiCol_SliderGrabActive, 0U);
+  const bool changed = ImGui::SliderFloat(("##" + label).c_str(), &share, 0, 1, "",
+                                          ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
+  ImGui::PopStyleColor(2);
+  if (changed) {
+    const double warped = std::lerp(warp(low), warp(high), share);
+    value = std::clamp(logarithmic ? std::exp(warped) : warped, low, high);
+  }
+  fill_bar(share);
+  mark(label, label_bar(std::string_view(label).substr(0, label.find("##")), shown));
+  tooltip(tip);
+  return changed;
+}
+
+bool number_field(const std::string& name, int& value, std::string_view tip, float width) {
+  ImGui::SetNextItemWidth(resolve(width));
+  // ImGui hands over each digit as it is typed; only the finished number counts.
+  int& typed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID(name.c_str()));
+  if (int shown = value; ImGui::InputInt(("##" + name).c_str(), &shown, 0, 0, ImGuiInputTextFlags_AutoSelectAll))
+    typed = shown;
+  if (ImGui::IsItemActivated()) typed = value;
+  const bool finished = ImGui::IsItemDeactivatedAfterEdit();
+  if (finished) value = typed;
+  mark(name);
+  tooltip(tip);
+  return finished;
+}
+
+bool text_field(const std::string& name, std::string& value, std::string_view tip, float width) {
+  ImGui::SetNextItemWidth(resolve(width));
+  const bool entered = ImGui::InputText(("##" + name).c_str(), &value,
+                                        ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  mark(name);
+  tooltip(tip);
+  return entered;
+}
+
+void progress_bar(double fraction, std::string_view words, float width) {
+  ImGui::Dummy({resolve(width), ImGui::GetFrameHeight()});
+  ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), palette().control,
+                                            ImGui::GetStyle().FrameRounding);
+  fill_bar(fraction);
+  label_bar(words, {});
+}
+
+void card(const char* id, Rect where, const std::function<void()>& contents) {
+  child(id, where, ImGuiChildFlags_AlwaysUseWindowPadding, 0, palette().card, contents);
+}
+
+void area(const char* id, Rect where, const std::function<void()>& contents) {
+  child(id, where, 0, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBackground,
+        0, contents);
+}
+
+Rect cut_left(Rect& rest, float width) {
+  const Rect piece{rest.min, {rest.min.x + width, rest.max.y}};
+  rest.min.x += width + gap();
+  return piece;
+}
+
+Rect cut_right(Rect& rest, float width) {
+  const Rect piece{{rest.max.x - width, rest.min.y}, rest.max};
+  rest.max.x -= width + gap();
+  return piece;
+}
+
+Rect cut_top(Rect& rest, float height) {
+  const Rect piece{rest.min, {rest.max.x, rest.min.y + height}};
+  rest.min.y += height + gap();
+  return piece;
+}
+
+Rect cut_bottom(Rect& rest, float height) {
+  const Rect piece{{rest.min.x, rest.max.y - height}, rest.max};
+  rest.max.y -= height + gap();
+  return piece;
+}
+
+void draw_label(ImDrawList& list, std::string_view words, ImVec2 at, ImVec2 anchor, float size, ImU32 colour,
+                ImU32 plate, Face face) {
+  if (words.empty()) return;
+  size = std::max(std::round(size), 4.0F);
+  const ImVec2 padding = plate != 0 ? ImVec2(0.4F * size, 0.15F * size) : ImVec2();
+  const ImVec2 extent = font(face)->CalcTextSizeA(size, FLT_MAX, 0, begin_of(words), end_of(words)) + padding * 2;
+  const ImVec2 corner = at - extent * anchor;
+  if (plate != 0) list.AddRectFilled(corner, corner + extent, plate, 0.3F * size);
+  list.AddText(font(face), size, corner + padding, colour, begin_of(words), end_of(words));
+}
+
+}  // namespace rotor::app::ui

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "render/colour_map.hpp"
+
+namespace rotor::render {
+
+struct Image {
+  int width = 0;
+  int height = 0;
+  std::vector<Rgb> pixels;  // top row first
+
+  const Rgb& at(int x, int y) const { return pixels[static_cast<std::size_t>(y) * width + x]; }
+};
+
+// Keys and UTF-8 text that travel inside a PNG.
+using ImageNotes = std::vector<std::pair<std::string, std::string>>;
+
+inline constexpr int largest_image_side = 8192;
+
+std::string encode_png(const Image& image, const ImageNotes& notes = {});
+
+}  // namespace rotor::render

@@ -1,0 +1,158 @@
+#include "tests/app/window_driver.hpp"
+
+#include <GLFW/glfw3.h>
+#include <imgui_impl_glfw.h>
+#include <stb/stb_image.h>
+
+#include <cstring>
+
+#include "app/panels/panels.hpp"
+#include "sim/cardiac/scenario_file.hpp"
+#include "support/files.hpp"
+
+namespace rotor::test {
+namespace fs = std::filesystem;
+
+WindowDriver::WindowDriver(const Start& start) {
+  setenv("XDG_CONFIG_HOME", home_.path().c_str(), 1);
+  if (!start.settings_file.empty()) {
+    fs::create_directories(app::settings_path().parent_path());
+    replace_file(app::settings_path(), start.settings_file);
+  }
+  cardiac::Lab lab(cardiac::load_scenario(start.scenario), start.setup);
+  application_ = std::make_unique<app::Application>(start.size, app::all_panels(lab));
+  application_->services().settings.export_folder = home_.path() / "exports";
+
+  // Only this class moves the pointer, wherever the desktop's own may be.
+  GLFWwindow* const window = application_->window().handle();
+  ImGui_ImplGlfw_CursorEnterCallback(window, GLFW_TRUE);
+  glfwSetCursorEnterCallback(window, nullptr);
+  glfwSetCursorPosCallback(window, nullptr);
+  glfwSetWindowFocusCallback(window, nullptr);
+  frames(3);
+}
+
+void WindowDriver::frames(int count) {
+  for (; count > 0; --count) application_->frame();
+}
+
+void WindowDriver::until(const std::function<bool()>& condition) {
+  for (const Stopwatch waited; !condition(); frames(1)) {
+    if (waited.seconds() > 60) throw std::runtime_error("the window never got there");
+  }
+}
+
+render::Image WindowDriver::picture() {
+  render::Image image;
+  application_->frame(&image);
+  return image;
+}
+
+void WindowDriver::snap(const std::string& name) {
+  if (const char* folder = std::getenv("ROTOR_TEST_PICTURES")) {
+    move_to({-1, -1});
+    replace_file(fs::path(folder) / (name + ".png"), encode_png(picture()));
+  }
+}
+
+bool WindowDriver::shows(const std::string& label) const { return app::ui::landmarks().contains(label); }
+
+app::ui::Rect WindowDriver::rect_of(const std::string& label) const {
+  if (!shows(label)) throw std::runtime_error("nothing on the screen is called " + label);
+  return app::ui::landmarks().at(label).rect;
+}
+
+ImVec2 WindowDriver::point_in(const std::string& label, ImVec2 share) const {
+  return rect_of(label).min + rect_of(label).size() * share;
+}
+
+std::vector<std::string> WindowDriver::clipped_widgets() const {
+  std::vector<std::string> clipped;
+  for (const auto& [label, landmark] : app::ui::landmarks()) {
+    if (landmark.clipped) clipped.push_back(label);
+  }
+  return clipped;
+}
+
+void WindowDriver::move_to(ImVec2 point) {
+  ImGui::GetIO().AddMousePosEvent(point.x, point.y);
+  frames(1);
+}
+
+void WindowDriver::click(const std::string& label, ImVec2 share) {
+  drag(point_in(label, share), point_in(label, share));
+}
+
+void WindowDriver::drag(ImVec2 from, ImVec2 to, ImGuiMouseButton button) {
+  move_to(from);
+  ImGui::GetIO().AddMouseButtonEvent(button, true);
+  frames(1);
+  if (to != from) move_to(to);
+  ImGui::GetIO().AddMouseButtonEvent(button, false);
+  frames(2);
+}
+
+void WindowDriver::scroll(ImVec2 at, float notches) {
+  move_to(at);
+  ImGui::GetIO().AddMouseWheelEvent(0, notches);
+  frames(2);
+}
+
+void WindowDriver::press(ImGuiKeyChord chord) {
+  for (const bool down : {true, false}) {
+    for (const ImGuiKey modifier : {ImGuiMod_Ctrl, ImGuiMod_Shift}) {
+      if ((chord & modifier) != 0) ImGui::GetIO().AddKeyEvent(modifier, down);
+    }
+    ImGui::GetIO().AddKeyEvent(static_cast<ImGuiKey>(chord & ~ImGuiMod_Mask_), down);
+    frames(1);
+  }
+}
+
+void WindowDriver::type(const std::string& field, const std::string& text) {
+  click(field);
+  press(ImGuiMod_Ctrl | ImGuiKey_A);
+  ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
+  frames(2);
+  press(ImGuiKey_Enter);
+  frames(1);
+}
+
+void WindowDriver::drop(const fs::path& file) {
+  GLFWwindow* const window = application_->window().handle();
+  const GLFWdropfun dropped = glfwSetDropCallback(window, nullptr);
+  glfwSetDropCallback(window, dropped);
+  const char* path = file.c_str();
+  dropped(window, 1, &path);
+  frames(1);
+}
+
+std::string WindowDriver::await_notice(const std::string& words) {
+  std::string found;
+  until([&] {
+    for (const auto& notice : application_->services().notices.current()) {
+      if (notice.text.find(words) != std::string::npos) found = notice.text;
+    }
+    return !found.empty();
+  });
+  return found;
+}
+
+std::vector<fs::path> WindowDriver::exported() {
+  until([&] { return application_->services().exports.unfinished() == 0; });
+  std::error_code ignored;
+  std::vector<fs::path> files(fs::directory_iterator(application_->services().settings.export_folder, ignored), {});
+  std::ranges::sort(files);
+  return files;
+}
+
+render::Image read_png(const fs::path& path) {
+  render::Image image;
+  const std::unique_ptr<stbi_uc, void (*)(void*)> bytes(
+      stbi_load(path.c_str(), &image.width, &image.height, nullptr, 3), stbi_image_free);
+  if (!bytes) throw std::runtime_error("not a PNG: " + path.string());
+  image.pixels.resize(static_cast<std::size_t>(image.width) * image.height);
+  std::memcpy(image.pixels.data(), bytes.get(), image.pixels.size() * sizeof(render::Rgb));
+  return image;
+}
+
+}  // namespace rotor::test
