@@ -101,6 +101,7 @@ Answer factor_answer(const Problem& problem, const Engine& engine) {
   }
   std::ranges::sort(answer.factor_pairs);
   std::vector<std::string> products;
+  products.reserve(answer.factor_pairs.size());
   for (const auto& [x, y] : answer.factor_pairs) products.push_back(fmt::format("{} × {}", x, y));
   answer.headline = fmt::format("{} = {}", problem.number, products[0]);
   answer.detail = products.size() == 1 ? "the only pair of factors"
@@ -119,12 +120,17 @@ Answer read_answer(const Problem& problem, const Engine& engine) {
                                         : "the environment holds " + spell(problem.model, environment, 12)};
 }
 
-std::string candidate_of(const Problem& problem, const Engine& engine, std::size_t index) {
+Candidate candidate_of(const Problem& problem, const Engine& engine, std::size_t index) {
   if (index == 0 || problem.family == Family::None) return {};
-  if (problem.is_sat()) return in_words(problem.formula, assignment_of(problem, engine, index));
+  if (problem.is_sat()) {
+    const std::vector<int> assignment = assignment_of(problem, engine, index);
+    std::string brief(problem.divisions, '?');
+    for (const int literal : assignment) brief[std::abs(literal) - 1] = literal > 0 ? 'T' : 'F';
+    return {in_words(problem.formula, assignment), brief};
+  }
   if (divisions_so_far(engine) < problem.divisions) return {};
   const auto [x, y] = pair_at(problem, index - 1);
-  return fmt::format("{} × {}", x, y);
+  return {fmt::format("{} × {}", x, y), fmt::format("{}×{}", x, y)};
 }
 
 }  // namespace rotor::membrane

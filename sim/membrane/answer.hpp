@@ -22,8 +22,11 @@ struct Answer {
 // Read from the environment and the membranes, never worked out anew.
 Answer read_answer(const Problem& problem, const Engine& engine);
 
-// What a family's membrane tries, as far as it has divided: "x1 true; x2 false" or "3 × 5". Empty if its
-// number does not tell.
-std::string candidate_of(const Problem& problem, const Engine& engine, std::size_t index);
+// What a family's membrane tries, as far as it has divided. Empty for any other.
+struct Candidate {
+  std::string words;  // "x1 true; x2 false" or "3 × 5"
+  std::string brief;  // "TF" or "3×5"
+};
+Candidate candidate_of(const Problem& problem, const Engine& engine, std::size_t index);
 
 }  // namespace rotor::membrane

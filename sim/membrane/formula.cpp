@@ -228,10 +228,11 @@ std::string spell(const Formula& formula) {
   std::vector<std::string> clauses;
   for (const Clause& clause : formula.clauses) {
     std::vector<std::string> literals;
-    for (const int literal : clause) literals.push_back((literal < 0 ? "¬" : "") + formula.name_of(std::abs(literal)));
-    clauses.push_back(fmt::format("({})", fmt::join(literals, " ∨ ")));
+    for (const int literal : clause)
+      literals.push_back(fmt::format("{}{}", literal < 0 ? "!" : "", formula.name_of(std::abs(literal))));
+    clauses.push_back(fmt::format("({})", fmt::join(literals, " | ")));
   }
-  return fmt::format("{}", fmt::join(clauses, " ∧ "));
+  return fmt::format("{}", fmt::join(clauses, " & "));
 }
 
 }  // namespace rotor::membrane

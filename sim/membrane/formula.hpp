@@ -26,7 +26,7 @@ Formula read_typed_formula(const Source& source);
 // Each clause has three different variables, or all of them if there are fewer. The same on every platform.
 Formula random_3sat(int variables, int clauses, std::uint64_t seed);
 
-// "(a ∨ ¬b) ∧ (c)", which read_typed_formula reads.
+// "(a | !b) & (c)", which read_typed_formula reads.
 std::string spell(const Formula& formula);
 
 }  // namespace rotor::membrane

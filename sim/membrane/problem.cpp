@@ -75,16 +75,22 @@ SharedProblem sat_problem(std::string title, Formula formula, Family family) {
   Problem problem{std::move(title), instantiate_sat(formula, family), family};
   const std::int64_t n = formula.variables, m = std::ssize(formula.clauses);
   if (family == Family::ActiveSat) {
-    problem.stages = {{"generation", 3 * n - 1},
-                      {"synchronisation", 5 * n - 1},
-                      {"checking", 5 * n + 2 * m - 1},
-                      {"output", 5 * n + 2 * m + 3}};
+    problem.stages = {
+        {"generation", 3 * n - 1, "every membrane divides on each variable and drops the literals made false"},
+        {"synchronisation", 5 * n - 1, "each r, a true literal, ages until all have the same subscript"},
+        {"checking", 5 * n + 2 * m - 1, "c counts the clauses; a membrane stops at its first false one"},
+        {"output", 5 * n + 2 * m + 3, "the skin answers yes if any membrane passed every clause"}};
     problem.progress.judged_from = 5 * n - 1;
     for (int j = 0; j < m; ++j) mark(problem, fmt::format("c{{{}}}", j + 1), j);
   } else {
     const TissuePlan plan(formula);
-    problem.stages = {{"generation", n},        {"exchange", n + 1},        {"synchronisation", plan.synchronised},
-                      {"marking", plan.marked}, {"counting", plan.counted}, {"output", plan.counted + 2}};
+    problem.stages = {
+        {"generation", n, "every cell divides on each variable while cell 1 doubles its counters"},
+        {"exchange", n + 1, "cell 1 hands b, c and d to every cell"},
+        {"synchronisation", plan.synchronised, "each variable yields a copy of its value for every clause"},
+        {"marking", plan.marked, "one true literal a step becomes r, the mark of its clause"},
+        {"counting", plan.counted, "d passes a clause only if it is marked"},
+        {"output", plan.counted + 2, "a cell that passed every clause fetches yes; otherwise cell 1 sends no"}};
     problem.progress.judged_from = plan.marked;
     for (int j = 0; j < m; ++j) mark(problem, fmt::format("d{{{}}}", plan.marked + j), j);
   }
@@ -102,8 +108,12 @@ SharedProblem factor_problem(std::uint64_t number) {
                   instantiate("factorization.pli", fmt::format("call factor({});", number)), Family::Factorization};
   problem.number = number;
   problem.divisions = plan.bits;
-  problem.stages = {{"generate", plan.bits}, {"erase", plan.multiply}, {"multiply", plan.compare},
-                    {"compare", plan.erase}, {"delete", plan.output},  {"output", plan.output + plan.bits}};
+  problem.stages = {{"generate", plan.bits, "every membrane divides on each bit of x and y"},
+                    {"erase", plan.multiply, "zero bits erase their rows of p and columns of q"},
+                    {"multiply", plan.compare, "the partial products become w, and pairs of w carry"},
+                    {"compare", plan.erase, "the product cancels against the number; what is left is bad"},
+                    {"delete", plan.output, "bad membranes delete their bits"},
+                    {"output", plan.output + plan.bits, "the others send their bits to the skin"}};
   problem.progress = {.goal = 1, .judged_from = plan.compare + 2};
   mark(problem, "bad", 0);
   for (int v = 0; v <= plan.bits; ++v) mark(problem, fmt::format("k{{{}}}", v), 0);

@@ -16,6 +16,7 @@ enum class Family { None, ActiveSat, TissueSat, Factorization };
 struct Stage {
   std::string name;
   std::int64_t last_step = 0;
+  std::string meaning;
 };
 
 // How far a family's membrane has come toward being an answer, read from one of its objects.

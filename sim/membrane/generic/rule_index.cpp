@@ -64,12 +64,13 @@ RuleIndex::RuleIndex(const Model& model)
     listed.emplace_back(symbol, Trigger{kind, id, static_cast<std::uint32_t>(rule.inside.gives.size()), uncontested});
     ++starts_[symbol + 1];
   }
-  std::ranges::stable_sort(listed, {}, [](const auto& row) { return std::pair(row.first, row.second.kind); });
+  std::ranges::sort(listed, {},
+                    [](const auto& row) { return std::tuple(row.first, row.second.kind, row.second.rule); });
   for (const auto& [symbol, trigger] : listed) triggers_.push_back(trigger);
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
 
   std::iota(order_.begin(), order_.end(), 0);
-  std::ranges::stable_sort(order_, {}, [&](RuleId id) { return model.rules[id].priority.value_or(INT64_MAX); });
+  std::ranges::sort(order_, {}, [&](RuleId id) { return std::pair(model.rules[id].priority.value_or(INT64_MAX), id); });
   for (std::uint32_t rank = 0; rank < order_.size(); ++rank) ranks_[order_[rank]] = rank;
   for (const Item& item : model.unbounded) unbounded_[item.symbol] = true;
 }

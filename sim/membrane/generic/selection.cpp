@@ -131,8 +131,10 @@ class Selector {
     if (by_family_.empty()) {
       by_family_.resize(now_.regions.size() - 1);
       std::iota(by_family_.begin(), by_family_.end(), 1);
-      if (random_) random_->shuffle(std::span(by_family_));
-      std::ranges::stable_sort(by_family_, {}, family);
+      std::vector<std::uint32_t> turns = by_family_;
+      if (random_) random_->shuffle(std::span(turns));
+      std::ranges::sort(by_family_, {},
+                        [&](std::uint32_t region) { return std::pair(family(region), turns[region - 1]); });
     }
     const auto [entry, added] = pools_.try_emplace({rule, label, parent});
     if (added) {

@@ -6,7 +6,10 @@
 namespace rotor::membrane {
 
 Run::Run(SharedProblem problem, const EngineOptions& options)
-    : problem_(std::move(problem)), options_(options), engine_(make_engine(problem_, options)) {
+    : problem_(std::move(problem)),
+      options_(options),
+      engine_(make_engine(problem_, options)),
+      links_(std::make_shared<Links>(links_of(problem_->model))) {
   record();
 }
 
@@ -49,7 +52,7 @@ bool Run::approach(std::int64_t target) {
   return true;
 }
 
-Snapshot Run::snapshot(std::size_t inspected, const MapWindow& map) {
+Snapshot Run::snapshot(std::size_t inspected, const MapRequest& map) {
   const Model& model = problem_->model;
   if (!last_step_ && engine_->halted()) {
     last_step_ = step();
@@ -67,11 +70,13 @@ Snapshot Run::snapshot(std::size_t inspected, const MapWindow& map) {
                     .seconds = seconds_,
                     .environment = show(model, engine_->environment(), &environment_before_),
                     .inspection = inspect(*problem_, *engine_, inspected < engine_->membranes() ? inspected : 0),
+                    .map = draw_map(*problem_, *engine_, map),
+                    .links = links_,
                     .history = history_};
   for (std::size_t index = 0; index < (snapshot.membranes <= Snapshot::few ? snapshot.membranes : 1); ++index) {
-    snapshot.shown.push_back(show(model, *engine_, index));
+    snapshot.shown.push_back(show(*problem_, *engine_, index));
   }
-  if (map.width > 0 && map.height > 0) snapshot.map = {map, engine_->map(map)};
+
   return snapshot;
 }
 

@@ -20,7 +20,7 @@ class Run {
   bool approach(std::int64_t target);
 
   // An inspected membrane that does not exist gives way to the first. A map of no size is left out.
-  Snapshot snapshot(std::size_t inspected, const MapWindow& map);
+  Snapshot snapshot(std::size_t inspected, const MapRequest& map);
 
  private:
   void record();
@@ -28,6 +28,7 @@ class Run {
   SharedProblem problem_;
   EngineOptions options_;
   std::unique_ptr<Engine> engine_;
+  std::shared_ptr<const Links> links_;
   double seconds_ = 0;
   std::string stopped_;
   std::optional<std::int64_t> last_step_;

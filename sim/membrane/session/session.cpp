@@ -77,7 +77,7 @@ void Session::cancel() {
   });
 }
 
-void Session::look_at(std::size_t membrane, const MapWindow& map) {
+void Session::look_at(std::size_t membrane, const MapRequest& map) {
   at_desk([&](Desk& desk) {
     desk.stale |= desk.inspected != membrane || desk.map != map;
     desk.inspected = membrane;

@@ -48,7 +48,7 @@ class Session {
   void compare();
   void cancel();
   // What snapshots look at.
-  void look_at(std::size_t membrane, const MapWindow& map);
+  void look_at(std::size_t membrane, const MapRequest& map);
 
   // Null until a system has loaded, as is the next until a comparison has begun.
   std::shared_ptr<const Snapshot> snapshot() const;
@@ -74,7 +74,7 @@ class Session {
     bool stale = false;  // the snapshot
     bool working = false;
     std::size_t inspected = 0;
-    MapWindow map;
+    MapRequest map;
     Status status;
     std::shared_ptr<const Snapshot> snapshot;
     std::shared_ptr<const Comparison> comparison;

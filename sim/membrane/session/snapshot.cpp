@@ -8,13 +8,28 @@ namespace {
 constexpr std::size_t most_objects = 1000;
 constexpr std::size_t most_firings = 300;
 
-ShownMembrane show(const Model& model, std::size_t index, const Membrane& now, const std::optional<LastStep>& last) {
-  return {index,
-          now.parent,
-          now.label,
-          now.charge,
-          last && last->before.charge != now.charge,
-          show(model, now.objects, last ? &last->before.objects : nullptr)};
+// The other side of a tissue's communication rule.
+Label partner_of(const Model& model, const Rule& rule) {
+  return rule.partners.empty() ? model.environment_label : rule.partners[0].label;
+}
+
+ShownMembrane show(const Problem& problem, const Engine& engine, std::size_t index, const Membrane& now,
+                   const std::optional<LastStep>& last) {
+  const Model& model = problem.model;
+  ShownMembrane shown{index,
+                      now.parent,
+                      now.label,
+                      now.charge,
+                      last && last->before.charge != now.charge,
+                      show(model, now.objects, last ? &last->before.objects : nullptr),
+                      candidate_of(problem, engine, index)};
+  if (!last || !model.is_tissue()) return shown;
+  for (const Firing& firing : last->firings) {
+    const Rule& rule = model.rules[firing.rule];
+    if (rule.fate == Fate::Stays)
+      shown.talked_to.insert(rule.label == now.label ? partner_of(model, rule) : rule.label);
+  }
+  return shown;
 }
 
 }  // namespace
@@ -27,25 +42,47 @@ ShownObjects show(const Model& model, const Multiset& objects, const Multiset* b
   return shown;
 }
 
-ShownMembrane show(const Model& model, const Engine& engine, std::size_t index) {
-  return show(model, index, engine.membrane(index), engine.last_step(index));
+ShownMembrane show(const Problem& problem, const Engine& engine, std::size_t index) {
+  return show(problem, engine, index, engine.membrane(index), engine.last_step(index));
+}
+
+Links links_of(const Model& model) {
+  Links links;
+  for (const Rule& rule : model.rules) {
+    if (model.is_tissue() && rule.fate == Fate::Stays) links.insert(std::minmax({rule.label, partner_of(model, rule)}));
+  }
+  return links;
+}
+
+MapPicture draw_map(const Problem& problem, const Engine& engine, const MapRequest& request) {
+  MapWindow window = request.window;
+  if (window.width <= 0 || window.height <= 0) return {};
+  const bool judged = problem.family != Family::None && engine.steps() >= problem.progress.judged_from;
+  if (window.shading == Shading::Progress && !judged) window.shading = Shading::Objects;
+  if (request.whole) {
+    const MapPoint size = map_size(engine.membranes() - 1);
+    int level = 0;
+    while (size.x >> level > window.width || size.y >> level > window.height) ++level;
+    window = {window.shading, level, 0, 0, size.x >> level, std::max(size.y >> level, 1)};
+  }
+  return {window, engine.map(window)};
 }
 
 Inspection inspect(const Problem& problem, const Engine& engine, std::size_t index) {
   const Model& model = problem.model;
   const Membrane now = engine.membrane(index);
   std::optional<LastStep> last = engine.last_step(index);
-  Inspection inspection{show(model, index, now, last), size_of(now.objects)};
-  inspection.candidate = candidate_of(problem, engine, index);
+  Inspection inspection{show(problem, engine, index, now, last), size_of(now.objects)};
   if (!last) return inspection;
 
   std::erase_if(last->before.objects, [&](const Item& item) { return count_of(now.objects, item.symbol) > 0; });
   inspection.gone = show(model, last->before.objects, nullptr);
   // What moves, divides or combines tells more than the counters that tick, so it comes first.
-  std::ranges::stable_partition(last->firings, [&](const Firing& firing) {
+  std::ranges::sort(last->firings, {}, [&](const Firing& firing) {
     const Rule& rule = model.rules[firing.rule];
-    return rule.exclusive || !rule.partners.empty() || size_of(rule.inside.takes) != 1 ||
-           size_of(rule.inside.gives) != 1;
+    const bool ticks =
+        !rule.exclusive && rule.partners.empty() && size_of(rule.inside.takes) == 1 && size_of(rule.inside.gives) == 1;
+    return std::pair(ticks, firing.rule);
   });
   for (const Firing& firing : last->firings) {
     if (inspection.firings.size() == most_firings) break;

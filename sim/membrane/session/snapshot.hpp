@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,8 @@ struct ShownMembrane {
   Charge charge = Charge::Neutral;
   bool charge_changed = false;
   ShownObjects contents;
+  Candidate candidate;
+  std::set<Label> talked_to;  // in a tissue, in the last step
 };
 
 struct ShownFiring {
@@ -39,7 +42,6 @@ struct Inspection {
   ShownObjects gone;  // held one step ago, and no longer
   std::vector<ShownFiring> firings;
   std::size_t firings_left_out = 0;
-  std::string candidate;
 };
 
 struct Sample {
@@ -47,6 +49,15 @@ struct Sample {
   double membranes = 0;
   double objects = 0;
 };
+
+struct MapRequest {
+  MapWindow window;
+  bool whole = false;  // all membranes, in no more pixels than the window has
+  bool operator==(const MapRequest&) const = default;
+};
+
+// The pairs of labels that a tissue's rules join, the lower first.
+using Links = std::set<std::pair<Label, Label>>;
 
 struct MapPicture {
   MapWindow window;
@@ -71,6 +82,7 @@ struct Snapshot {
   std::vector<ShownMembrane> shown;  // all of them while they are few, else the first
   Inspection inspection;
   MapPicture map;
+  std::shared_ptr<const Links> links;
   std::vector<Sample> history;  // as far as any run has come, thinned when long
 
   bool shows_all() const { return shown.size() == membranes; }
@@ -91,7 +103,10 @@ struct Comparison {
 
 // `before` is null where there is nothing to compare with.
 ShownObjects show(const Model& model, const Multiset& objects, const Multiset* before);
-ShownMembrane show(const Model& model, const Engine& engine, std::size_t index);
+ShownMembrane show(const Problem& problem, const Engine& engine, std::size_t index);
+Links links_of(const Model& model);
+// Before a family judges its membranes, their progress gives way to their objects.
+MapPicture draw_map(const Problem& problem, const Engine& engine, const MapRequest& request);
 Inspection inspect(const Problem& problem, const Engine& engine, std::size_t index);
 
 }  // namespace rotor::membrane

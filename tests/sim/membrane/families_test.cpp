@@ -105,7 +105,7 @@ TEST(Factorization, SaysItsAnswerInWords) {
     const auto engine = run_to_end(problem, specific_cpu);
     const Answer answer = read_answer(*problem, *engine);
     return fmt::format("{}|{}|{}", answer.headline, answer.detail,
-                       candidate_of(*problem, *engine, answer.witness.value_or(0)));
+                       candidate_of(*problem, *engine, answer.witness.value_or(0)).words);
   };
   EXPECT_EQ(words(143), "143 = 11 × 13|the only pair of factors|11 × 13");
   EXPECT_EQ(words(24), "24 = 2 × 12|also 3 × 8, 4 × 6|2 × 12");

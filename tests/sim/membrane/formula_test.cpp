@@ -53,7 +53,7 @@ TEST(Dimacs, NamesThePlaceOfAMistake) {
 TEST(TypedFormula, ReadsTheUsualSpellings) {
   for (const char* text : {"(rain | !sun) & (sun)", " (rain||~sun)&&sun ", "(rain or not sun) and sun",
                            "(rain+-sun)(sun)", "(rain ∨ ¬sun) ∧ (sun)"}) {
-    EXPECT_EQ(spell(typed(text)), "(rain ∨ ¬sun) ∧ (sun)") << text;
+    EXPECT_EQ(spell(typed(text)), "(rain | !sun) & (sun)") << text;
   }
   EXPECT_EQ(typed("order | note | !!android").clauses, (Clauses{{1, 2, 3}}));
 }

@@ -61,7 +61,8 @@ TEST_F(SessionTest, ShowsWhatChangedInAMembrane) {
   EXPECT_EQ(text_of(inspection.membrane.contents), "d2! r2,2! x1,1 ");
   EXPECT_EQ(text_of(inspection.gone), "r2,1 ");
   EXPECT_EQ(inspection.firings.size(), 2);
-  EXPECT_EQ(inspection.candidate, "a false");
+  EXPECT_EQ(inspection.membrane.candidate.words, "a false");
+  EXPECT_EQ(inspection.membrane.candidate.brief, "F?");
 }
 
 TEST_F(SessionTest, KeepsTheRunningSystemWhenALoadFails) {
