@@ -18,7 +18,8 @@ int run_command_line(const std::vector<std::string>& arguments, std::ostream& ou
     rotor.require_subcommand(0, 1);
     add_window_command(rotor, console);
     add_sim_command(rotor, console);
-    add_bench_command(rotor, console);
+    add_psys_command(rotor, console);
+    add_psys_bench_command(add_bench_command(rotor, console), console);
     add_info_command(rotor, console);
     rotor.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
     return out.flush() ? 0 : fail(1, "cannot write the output");

@@ -1,0 +1,212 @@
+#include <nlohmann/json.hpp>
+
+#include "app/commands/commands.hpp"
+#include "app/commands/terminal_progress.hpp"
+#include "sim/gpu/device.hpp"
+#include "sim/membrane/answer.hpp"
+#include "sim/membrane/limits.hpp"
+#include "sim/membrane/notation.hpp"
+#include "support/error.hpp"
+#include "support/units.hpp"
+
+namespace rotor::app {
+namespace {
+
+using namespace membrane;
+using Json = nlohmann::ordered_json;
+
+constexpr int json_version = 1;
+
+struct Arguments {
+  std::string file;
+  std::string family = "active";
+  std::optional<std::string> number;
+  std::string engine;
+  std::string device;
+  std::optional<std::int64_t> steps;
+  std::optional<std::uint64_t> seed;
+  std::size_t memory = 0;
+  int threads = 0;
+  bool trace = false;
+  bool json = false;
+};
+
+SharedProblem load(const Arguments& arguments, bool family_given) {
+  if (arguments.number) return factor_problem(read_number_to_factor(*arguments.number));
+  if (arguments.file.empty()) refuse("psys needs FILE.pli, FILE.cnf or --factor N");
+  if (family_given && !is_formula_file(arguments.file)) refuse("--family applies to a .cnf file only");
+  return open_problem(arguments.file, arguments.family == "tissue" ? Family::TissueSat : Family::ActiveSat);
+}
+
+EngineOptions options_for(const Problem& problem, const Arguments& arguments) {
+  const bool is_family = problem.family != Family::None;
+  const bool specific = arguments.engine.empty() ? is_family : arguments.engine == "specific";
+  const EngineKind kind = specific ? EngineKind::Specific : EngineKind::Generic;
+  const Processor asked = arguments.device == "gpu" ? Processor::Gpu : Processor::Cpu;
+  return {kind,
+          arguments.device.empty() ? best_processor(problem, kind) : asked,
+          arguments.seed,
+          arguments.steps.value_or(is_family ? INT64_MAX : limits::open_ended_steps),
+          arguments.memory,
+          arguments.threads};
+}
+
+Json to_json(const Model& model, const Multiset& objects) {
+  Json counts = Json::object();
+  // The names are distinct, and looking each one up first would take quadratic time.
+  auto& entries = counts.get_ref<Json::object_t&>();
+  for (const Item& item : in_reading_order(model, objects))
+    entries.emplace_back(model.alphabet[item.symbol], item.count);
+  return counts;
+}
+
+// One run, printed as it goes, so that a trace need not fit in memory.
+class Run {
+ public:
+  Run(const Arguments& arguments, const Console& console, const SharedProblem& problem)
+      : arguments_(arguments),
+        console_(console),
+        problem_(*problem),
+        model_(problem->model),
+        options_(options_for(*problem, arguments)) {
+    for (const std::string& warning : model_.warnings) warn(warning);
+    if (options_.seed && options_.kind == EngineKind::Specific && problem_.family == Family::TissueSat) {
+      warn("the specific engines make no random choices; add --engine generic for the seed to act");
+    }
+    if (options_.processor == Processor::Gpu) gpu::free_memory();  // starting CUDA is no part of the run
+    const Stopwatch clock;
+    engine_ = make_engine(problem, options_);
+    seconds_ = clock.seconds();
+  }
+
+  void go() {
+    if (arguments_.json) console_.out << "{\"version\":" << json_version << (arguments_.trace ? ",\"trace\":[\n" : "");
+    advance();
+    if (arguments_.json && arguments_.trace) console_.out << "\n]";
+    const bool halted = engine_->halted();
+    const Answer answer = halted ? read_answer(problem_, *engine_) : Answer();
+    arguments_.json ? print_json(halted, answer) : print_text(halted, answer);
+    if (!stopped_.empty())
+      throw std::runtime_error(fmt::format("stopped after step {}: {}", engine_->steps(), stopped_));
+    if (!halted && !arguments_.steps) warn("the system has not halted; give --steps to run it further");
+  }
+
+ private:
+  void warn(std::string_view message) const { console_.err << "rotor: warning: " << message << '\n'; }
+
+  void advance() {
+    TerminalProgress progress(console_);
+    const std::int64_t last =
+        std::min(options_.max_steps, problem_.stages.empty() ? INT64_MAX : problem_.stages.back().last_step);
+    try {
+      for (bool going = true; going && console_.out;) {
+        if (arguments_.trace) arguments_.json ? trace_json() : trace_text();
+        const Stopwatch clock;
+        going = engine_->steps() < options_.max_steps && engine_->step();
+        seconds_ += clock.seconds();
+        if (!console_.err_is_terminal || (arguments_.trace && !arguments_.json)) continue;
+        progress.show(fmt::format("step {} of at most {}, {} membranes", engine_->steps(), last, engine_->membranes()));
+      }
+    } catch (const LimitReached& limit) {
+      stopped_ = limit.what();
+    }
+  }
+
+  void trace_json() const {
+    std::ostream& out = console_.out;
+    out << (engine_->steps() == 0 ? "" : ",\n") << "{\"t\":" << engine_->steps()
+        << ",\"env\":" << to_json(model_, engine_->environment()) << ",\"membranes\":[";
+    std::vector<std::int32_t> parents;
+    for (std::size_t index = 0; index < engine_->membranes(); ++index) {
+      const Membrane membrane = engine_->membrane(index);
+      const int charge = (membrane.charge == Charge::Positive) - (membrane.charge == Charge::Negative);
+      out << (index == 0 ? "" : ",")
+          << Json::array({model_.labels[membrane.label], charge, to_json(model_, membrane.objects)});
+      parents.push_back(static_cast<std::int32_t>(membrane.parent));
+    }
+    out << "],\"parents\":" << Json(parents) << '}';
+  }
+
+  void trace_text() const {
+    console_.out << fmt::format("step {}\n  environment: {}\n", engine_->steps(),
+                                spell(model_, engine_->environment()));
+    for (std::size_t index = 0; index < engine_->membranes(); ++index) {
+      const Membrane membrane = engine_->membrane(index);
+      console_.out << fmt::format("  {}: {}[{}]'{}{}\n", index,
+                                  membrane.charge == Charge::Neutral ? "" : spell(membrane.charge),
+                                  spell(model_, membrane.objects), model_.labels[membrane.label],
+                                  membrane.parent == none ? "" : fmt::format(" in {}", membrane.parent));
+    }
+  }
+
+  Multiset skin() const { return model_.is_tissue() ? Multiset() : engine_->membrane(0).objects; }
+
+  void print_json(bool halted, const Answer& answer) const {
+    Json result = {{"steps", engine_->steps()},         {"halted", halted},
+                   {"membranes", engine_->membranes()}, {"environment", to_json(model_, engine_->environment())},
+                   {"skin", to_json(model_, skin())},   {"seconds", seconds_},
+                   {"engine", name_of(options_.kind)},  {"device", name_of(options_.processor)},
+                   {"bytes", engine_->bytes()}};
+    if (problem_.is_sat()) {
+      result["satisfiable"] = halted ? Json(*answer.satisfiable) : Json();
+      result["assignment"] = answer.assignment.empty() ? Json() : Json(answer.assignment);
+    } else if (problem_.family == Family::Factorization) {
+      result["factors"] = !halted ? Json() : answer.factor_pairs.empty() ? Json::array() : Json(answer.factor_pairs[0]);
+      result["factor_pairs"] = halted ? Json(answer.factor_pairs) : Json();
+    }
+    if (!stopped_.empty()) result["stopped"] = stopped_;
+    console_.out << ',' << result.dump().substr(1) << '\n';
+  }
+
+  void print_text(bool halted, const Answer& answer) const {
+    constexpr std::size_t most_objects = 100;
+    const auto line = [&](std::string_view name, const auto& value) {
+      console_.out << fmt::format("{:<12} {}\n", name, value);
+    };
+    if (halted && problem_.family != Family::None) console_.out << answer.headline << ": " << answer.detail << '\n';
+    line("steps", fmt::format("{} ({})", engine_->steps(), halted ? "halted" : "not halted"));
+    line("membranes", engine_->membranes());
+    line("environment", spell(model_, engine_->environment(), most_objects));
+    if (!model_.is_tissue()) line("skin", spell(model_, skin(), most_objects));
+    line("engine", fmt::format("{} on {}, {}, {}", name_of(options_.kind), name_of(options_.processor),
+                               format_seconds(seconds_), format_bytes(engine_->bytes())));
+  }
+
+  const Arguments& arguments_;
+  const Console& console_;
+  const Problem& problem_;
+  const Model& model_;
+  EngineOptions options_;
+  std::unique_ptr<Engine> engine_;
+  double seconds_ = 0;
+  std::string stopped_;
+};
+
+}  // namespace
+
+void add_psys_command(CLI::App& rotor, const Console& console) {
+  const auto arguments = std::make_shared<Arguments>();
+  CLI::App* psys = rotor.add_subcommand("psys", "Run a P system: a P-Lingua model, a SAT formula or a factorization");
+  CLI::Option* file = psys->add_option("file", arguments->file, "FILE.pli or FILE.cnf");
+  CLI::Option* family = psys->add_option("--family", arguments->family, "The SAT family for a .cnf file")
+                            ->check(CLI::IsMember({"active", "tissue"}))
+                            ->capture_default_str();
+  psys->add_option("--factor", arguments->number, "Factor this number")->type_name("N")->excludes(file, family);
+  psys->add_option("--engine", arguments->engine, "Default: generic for a .pli file, else specific")
+      ->check(CLI::IsMember({"generic", "specific"}));
+  psys->add_option("--device", arguments->device, "Default: the GPU for a large formula or number, if there is one")
+      ->check(CLI::IsMember({"cpu", "gpu"}));
+  psys->add_option("--steps", arguments->steps, "Stop after this many steps")
+      ->check(CLI::Range(std::int64_t{0}, std::int64_t{1'000'000'000'000}));
+  psys->add_option("--seed", arguments->seed, "Choose among competing rules at random, not in source order");
+  psys->add_option("--memory", arguments->memory, "The most memory to take, such as 500MB")
+      ->transform(CLI::AsSizeValue(true));
+  psys->add_option("--threads", arguments->threads, "For the specific CPU engines. Default: all")
+      ->check(CLI::Range(1, 1024));
+  psys->add_flag("--trace", arguments->trace, "Print every configuration");
+  psys->add_flag("--json", arguments->json, "Print one JSON object");
+  psys->callback(
+      [arguments, family, &console] { Run(*arguments, console, load(*arguments, family->count() > 0)).go(); });
+}
+
+}  // namespace rotor::app
