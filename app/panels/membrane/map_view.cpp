@@ -1,0 +1,227 @@
+#include "app/panels/membrane/map_view.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/panels/membrane/typesetting.hpp"
+
+namespace rotor::app::psys {
+namespace {
+
+constexpr double closest_scale = 120;
+
+MapPoint extent_of(const Snapshot& snapshot) { return map_size(snapshot.membranes - 1); }
+
+render::Rgb as_rgb(ImU32 colour) {
+  const auto channel = [&](int shift) { return static_cast<std::uint8_t>(colour >> shift); };
+  return {channel(IM_COL32_R_SHIFT), channel(IM_COL32_G_SHIFT), channel(IM_COL32_B_SHIFT)};
+}
+
+ImU32 ramp(float share) {
+  const render::Rgb colour = render::colour_maps().front().at(share);
+  return IM_COL32(colour[0], colour[1], colour[2], 255);
+}
+
+// Bright in either theme, as it lies on the map's own colours.
+constexpr ImU32 answer_colour = IM_COL32(90, 245, 175, 255);
+
+std::string meaning_of(const Snapshot& snapshot) {
+  const MapWindow& window = snapshot.map.window;
+  std::string meaning = window.shading == Shading::Charge    ? "charge"
+                        : window.shading == Shading::Objects ? "objects held"
+                        : snapshot.problem->is_sat()         ? "clauses passed"
+                                                             : "a pair of factors";
+  if (window.level == 0) return meaning;
+  return fmt::format("{}, {} of {} a pixel", meaning, window.shading == Shading::Progress ? "best" : "first",
+                     with_commas(std::uint64_t{1} << 2 * window.level));
+}
+
+}  // namespace
+
+MapView::Camera MapView::steer(Workbench& bench, ui::Rect area) {
+  const MapPoint extent = extent_of(*bench.snapshot());
+  const double fitting = std::min(double{area.size().x} / extent.x, double{area.size().y} / extent.y);
+  const Camera whole{extent.x / 2.0, extent.y / 2.0, fitting};
+  Camera camera = camera_.value_or(whole);
+
+  ImGui::SetCursorScreenPos(area.min);
+  const bool released = ImGui::InvisibleButton("map", area.size());
+  ui::mark("Map picture");
+  const ImGuiIO& io = ImGui::GetIO();
+  const ImVec2 pointer = io.MousePos - area.centre();
+  const double x = camera.x + pointer.x / camera.scale, y = camera.y + pointer.y / camera.scale;
+  const bool dragged =
+      io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] > io.MouseDragThreshold * io.MouseDragThreshold;
+  if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
+    camera.scale = std::min(camera.scale * std::pow(1.5, io.MouseWheel), closest_scale);
+    camera = {x - pointer.x / camera.scale, y - pointer.y / camera.scale, camera.scale};
+  } else if (ImGui::IsItemActive() && dragged) {
+    camera.x -= io.MouseDelta.x / camera.scale;
+    camera.y -= io.MouseDelta.y / camera.scale;
+  } else if (released && !dragged && x >= 0 && y >= 0 && x < extent.x && y < extent.y) {
+    const std::size_t index = std::size_t{map_index(static_cast<int>(x), static_cast<int>(y))} + 1;
+    if (index < bench.snapshot()->membranes) bench.inspected = index;
+  }
+  if (camera.scale <= fitting * 1.001) {
+    camera_.reset();
+    return whole;
+  }
+  return camera_.emplace(std::clamp<double>(camera.x, 0, extent.x), std::clamp<double>(camera.y, 0, extent.y),
+                         camera.scale);
+}
+
+MapRequest MapView::request(const Snapshot& snapshot, ui::Rect area) const {
+  const ImVec2 size = area.size();
+  if (!camera_) return {{shading_, 0, 0, 0, static_cast<int>(size.x), static_cast<int>(size.y)}, true};
+  const int level = std::max(0, static_cast<int>(std::ceil(-std::log2(camera_->scale))));
+  // In steps of 32 pixels, so that a small drag needs no new picture.
+  const auto span = [&](double middle, float pixels, int extent) {
+    const double reach = pixels / 2 / camera_->scale, end = std::max(extent >> level, 1);
+    const auto snap = [&](double at, int beyond) {
+      return static_cast<int>(std::clamp((std::floor(std::ldexp(at, -level) / 32) + beyond) * 32, 0.0, end));
+    };
+    return std::pair(snap(middle - reach, 0), snap(middle + reach, 1));
+  };
+  const auto [left, right] = span(camera_->x, size.x, extent_of(snapshot).x);
+  const auto [top, bottom] = span(camera_->y, size.y, extent_of(snapshot).y);
+  return {{shading_, level, left, top, right - left, bottom - top}};
+}
+
+ImU32 MapView::colour_of(const Snapshot& snapshot, int value) const {
+  const Shading shading = snapshot.map.window.shading;
+  if (shading == Shading::Charge) return value == 0 ? ui::palette().line : psys::colour_of(static_cast<Charge>(value));
+  const float share = most_ == least_ ? 0.35F : static_cast<float>(value - least_) / static_cast<float>(most_ - least_);
+  if (shading == Shading::Objects) return ramp(0.15F + 0.8F * share);
+  return value == most_ ? answer_colour : ramp(0.12F + 0.55F * share);
+}
+
+void MapView::paint(const Snapshot& snapshot) {
+  const auto& [window, shades] = snapshot.map;
+  least_ = UINT16_MAX;
+  most_ = 0;
+  for (const Shade shade : shades) {
+    if (shade != 0) least_ = std::min(least_, shade - 1);
+    most_ = std::max(most_, shade - 1);
+  }
+  if (window.shading != Shading::Objects) {
+    least_ = 0;
+    most_ = window.shading == Shading::Charge ? charge_kinds - 1 : static_cast<int>(snapshot.problem->progress.goal);
+  }
+  least_ = std::min(least_, most_);
+  std::vector<render::Rgb> colours(most_ + 2, as_rgb(ui::palette().card));
+  for (int value = least_; value <= most_; ++value) colours[value + 1] = as_rgb(colour_of(snapshot, value));
+  render::Image image{window.width, window.height, std::vector<render::Rgb>(shades.size())};
+  std::ranges::transform(shades, image.pixels.begin(), [&](Shade shade) { return colours[shade]; });
+  texture_.emplace(image, render::Texture::Filter::sharp);
+}
+
+void MapView::draw_picture(const Snapshot& snapshot, const Camera& camera, ui::Rect area) const {
+  const auto& [window, shades] = snapshot.map;
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const auto on_screen = [&](double x, double y) {
+    return area.centre() +
+           ImVec2(static_cast<float>((x - camera.x) * camera.scale), static_cast<float>((y - camera.y) * camera.scale));
+  };
+  const auto corner = [&](int column, int row) {
+    const MapPoint extent = extent_of(snapshot);
+    return on_screen((window.x + column) << window.level, std::min((window.y + row) << window.level, extent.y));
+  };
+  list.PushClipRect(area.min, area.max, true);
+  list.AddImage(texture_->id(), corner(0, 0), corner(window.width, window.height));
+  if (window.level == 0 && camera.scale >= 10) {
+    const auto rule = [&](ImVec2 from, ImVec2 to) {
+      list.AddLine(from, to, ui::palette().card, camera.scale > 40 ? 3 : 1);
+    };
+    for (int column = 1; column < window.width; ++column) rule(corner(column, 0), corner(column, window.height));
+    for (int row = 1; row < window.height; ++row) rule(corner(0, row), corner(window.width, row));
+  }
+  // One pixel cannot be seen from the back of a hall, so a few answers get a dot each.
+  const Shade goal = window.shading == Shading::Progress ? most_ + 1 : 0;
+  if (goal != 0 && std::ldexp(camera.scale, window.level) < ui::px(8) && std::ranges::count(shades, goal) <= 200) {
+    for (auto at = std::ranges::find(shades, goal); at != shades.end(); at = std::find(at + 1, shades.end(), goal)) {
+      const int pixel = static_cast<int>(at - shades.begin()), column = pixel % window.width,
+                row = pixel / window.width;
+      list.AddCircleFilled((corner(column, row) + corner(column + 1, row + 1)) / 2, ui::px(4), answer_colour);
+    }
+  }
+  list.PopClipRect();
+  if (snapshot.inspection.membrane.index == 0) return;
+  const MapPoint point = map_point(snapshot.inspection.membrane.index - 1);
+  const ImVec2 centre = on_screen(point.x + 0.5, point.y + 0.5);
+  const float reach = std::max(static_cast<float>(camera.scale) / 2, ui::px(13));
+  if (!area.contains(centre)) return;
+  for (const auto& [colour, weight] : {std::pair(IM_COL32_BLACK, 7.0F), std::pair(IM_COL32_WHITE, 3.0F)}) {
+    list.AddRect(centre - ImVec2(reach, reach), centre + ImVec2(reach, reach), colour, ui::px(5), 0, ui::px(weight));
+  }
+}
+
+void MapView::draw_legend(const Snapshot& snapshot, ui::Rect area) const {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const float size = ui::px(ui::small_text), middle = area.centre().y;
+  float x = area.min.x;
+  const auto write = [&](const std::string& words, ImU32 colour) {
+    ui::draw_label(list, fitted(words, size, area.max.x - x), {x, middle}, {0, 0.5F}, size, colour, 0,
+                   ui::Face::regular);
+    x += text_width(words, size) + ui::px(10);
+  };
+  const auto swatches = [&](int low, int high, float width) {
+    const int count = std::min(high - low + 1, 64);
+    for (int i = 0; i < count; ++i) {
+      const auto edge = [&](int k) { return x + width * static_cast<float>(k) / static_cast<float>(count); };
+      list.AddRectFilled({edge(i), middle - size / 2}, {edge(i + 1), middle + size / 2},
+                         colour_of(snapshot, low + (high - low) * i / std::max(count - 1, 1)));
+    }
+    x += width + ui::px(10);
+  };
+  const Shading shading = snapshot.map.window.shading;
+  if (shading == Shading::Charge) {
+    for (int value = 0; value < charge_kinds; ++value) {
+      swatches(value, value, size);
+      write(sign_of(static_cast<Charge>(value)), ui::palette().text);
+    }
+  } else if (shading == Shading::Progress && !snapshot.problem->is_sat()) {
+    swatches(most_, most_, size);
+  } else {
+    if (least_ != most_) write(std::to_string(least_), ui::palette().text);
+    swatches(least_, most_, least_ != most_ ? ui::px(120) : size);
+    write(fmt::format("{}{}", most_, most_ == UINT16_MAX - 1 ? "+" : ""), ui::palette().text);
+  }
+  write(meaning_of(snapshot), ui::palette().muted);
+}
+
+void MapView::draw_controls(const Snapshot& snapshot, ui::Rect area) {
+  ui::area("map controls", area, [&] {
+    const bool is_family = snapshot.problem->family != Family::None;
+    const float width = ui::share_of_row(4);
+    const auto option = [&](const char* label, Shading shading, const char* tip, const char* disabled_because) {
+      const bool chosen = shading == (shading_ == Shading::Progress && !is_family ? Shading::Objects : shading_);
+      if (ui::button(label, tip, {width, chosen, disabled_because})) shading_ = shading;
+      ImGui::SameLine();
+    };
+    option("Progress", Shading::Progress, "How near each membrane is to an answer; its objects until that is judged",
+           is_family ? "" : "Only a formula or a number has an answer to come near");
+    option("Objects", Shading::Objects, "How many objects each membrane holds", "");
+    option("Charge", Shading::Charge, "Each membrane's charge", "");
+    if (ui::button("Fit", "Show the whole map (0). The wheel zooms, and dragging moves.", {width})) show_all();
+  });
+}
+
+void MapView::draw(Workbench& bench, ui::Rect area, bool with_controls) {
+  const Snapshot& snapshot = *bench.snapshot();
+  if (painted_ && painted_->problem != snapshot.problem) show_all();
+  ui::Rect footer = ui::cut_bottom(area, ImGui::GetFrameHeight());
+  if (area.size().x < 1 || area.size().y < 1) return;
+  if (with_controls) draw_controls(snapshot, ui::cut_right(footer, ui::px(400)));
+  const Camera camera = steer(bench, area);
+  bench.map = request(snapshot, area);
+  if (snapshot.map.shades.empty()) return;
+  if (painted_ != bench.snapshot() || painted_on_ != ui::palette().card) paint(snapshot);
+  painted_ = bench.snapshot();
+  painted_on_ = ui::palette().card;
+  draw_picture(snapshot, camera, area);
+  draw_legend(snapshot, footer);
+}
+
+}  // namespace rotor::app::psys

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+
+#include "app/panels/membrane/workbench.hpp"
+#include "app/ui/landmarks.hpp"
+#include "render/texture.hpp"
+
+namespace rotor::app::psys {
+
+// A pixel for each membrane, to zoom into, drag and click.
+class MapView {
+ public:
+  void draw(Workbench& bench, ui::Rect area, bool with_controls);
+  MapRequest request(const Snapshot& snapshot, ui::Rect area) const;
+  void show_all() { camera_.reset(); }
+
+ private:
+  struct Camera {
+    double x = 0;  // the point in the middle, in membranes
+    double y = 0;
+    double scale = 1;  // pixels to a membrane
+  };
+
+  Camera steer(Workbench& bench, ui::Rect area);
+
+  void paint(const Snapshot& snapshot);
+  ImU32 colour_of(const Snapshot& snapshot, int value) const;
+  void draw_picture(const Snapshot& snapshot, const Camera& camera, ui::Rect area) const;
+  void draw_legend(const Snapshot& snapshot, ui::Rect area) const;
+  void draw_controls(const Snapshot& snapshot, ui::Rect area);
+
+  std::optional<Camera> camera_;  // empty while the whole map is on show
+  Shading shading_ = Shading::Progress;
+  std::shared_ptr<const Snapshot> painted_;
+  ImU32 painted_on_ = 0;
+  std::optional<render::Texture> texture_;
+  int least_ = 0;  // of the values in the picture
+  int most_ = 0;
+};
+
+}  // namespace rotor::app::psys

@@ -1,0 +1,194 @@
+#include "app/panels/membrane/membrane_panel.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "app/panels/membrane/typesetting.hpp"
+#include "app/panels/membrane/views.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+
+namespace rotor::app {
+
+using namespace psys;
+
+void MembranePanel::open(const std::filesystem::path& file) {
+  bench_.load_file(file);
+  if (const auto error = bench_.await_load()) throw InputError(*error);
+  started_ = true;
+}
+
+void MembranePanel::set_visible(bool visible) {
+  if (!visible) return bench_.stop();
+  if (std::exchange(started_, true)) return;
+  controls_.load_first_example();
+  bench_.await_load();
+}
+
+void MembranePanel::draw(ui::Rect area) {
+  bench_.update();
+  bench_.map = {};
+  if (!services_.presenting) ui::card("controls", ui::cut_left(area, ui::px(400)), [&] { controls_.draw(); });
+  draw_error(area);
+  if (!bench_.snapshot()) return;
+  const float transport = services_.presenting ? 0 : ImGui::GetFrameHeightWithSpacing() + ui::px(4);
+  const ui::Rect timeline = ui::cut_bottom(area, ui::px(42) + transport + 2 * ImGui::GetStyle().WindowPadding.y + 1);
+  if (std::exchange(wants_picture_, false)) save_picture(area);
+  if (bench_.view != View::comparison) {
+    ui::Rect side = ui::cut_right(area, ui::px(440));
+    ui::card("counts", ui::cut_bottom(side, side.size().y * 0.38F), [&] { draw_counts(*bench_.snapshot()); });
+    ui::card("inspector", side, [&] { draw_inspector(bench_); });
+  }
+  ui::card("stage", area, [&] {
+    const ImVec2 padding = ImGui::GetStyle().WindowPadding;
+    draw_stage({area.min + padding, area.max - padding - ImVec2(1, 1)});
+  });
+  ui::card("timeline", timeline, [&] {
+    draw_timeline(bench_);
+    if (services_.presenting) return;
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ui::px(4));
+    draw_transport(bench_);
+  });
+}
+
+void MembranePanel::draw_stage(ui::Rect area) {
+  const Snapshot& snapshot = *bench_.snapshot();
+  ui::Rect title = ui::cut_top(area, ImGui::GetFrameHeight());
+  // A saved picture is for a slide, which has no use for buttons.
+  const bool with_controls = !services_.presenting && services_.screen_exports.empty();
+  if (with_controls) draw_view_buttons(ui::cut_right(title, ui::px(510)));
+  const float size = ui::px(ui::large_text);
+  ui::draw_label(*ImGui::GetWindowDrawList(), fitted(snapshot.problem->title, size, title.size().x, ui::Face::bold),
+                 {title.min.x, title.centre().y}, {0, 0.5F}, size, ui::palette().text);
+  if (bench_.view != View::comparison) draw_headline(ui::cut_top(area, ui::px(48)));
+  if (area.size().x < ui::px(100) || area.size().y < ui::px(100)) return;
+  if (bench_.view == View::comparison) return draw_comparison(bench_, area);
+  if (bench_.view == View::map || !snapshot.shows_all()) return map_.draw(bench_, area, with_controls);
+  draw_structure(bench_, area);
+  // So that the map is ready in the step that makes the membranes too many.
+  bench_.map = map_.request(snapshot, area);
+}
+
+// The answer, the limit that stopped the run, or what is going on.
+void MembranePanel::draw_headline(ui::Rect area) const {
+  const Snapshot& snapshot = *bench_.snapshot();
+  const ui::Palette& colours = ui::palette();
+  std::string headline = snapshot.step == 0 ? "start" : fmt::format("step {}", snapshot.step), detail;
+  ImU32 colour = colours.accent;
+  if (bench_.status().activity == Session::Activity::Loading) {
+    headline = "loading…";
+  } else if (snapshot.answer) {
+    headline = snapshot.answer->headline;
+    detail = snapshot.answer->detail;
+    colour = snapshot.answer->satisfiable == false ? colours.warning : colours.good;
+  } else if (!snapshot.stopped.empty()) {
+    headline = "Stopped";
+    detail = snapshot.stopped;
+    colour = colours.danger;
+  } else if (const Stage* stage = stage_of(snapshot)) {
+    headline = stage->name;
+    detail = stage->meaning;
+  } else {
+    detail = snapshot.step == 0 ? "the initial configuration; click a membrane to look inside"
+                                : "what the last step changed is highlighted";
+  }
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const float large = ui::px(snapshot.answer ? ui::title_text + 4 : ui::large_text);
+  ui::draw_label(list, headline, {area.min.x, area.centre().y}, {0, 0.5F}, large, colour);
+  area.min.x += text_width(headline, large, ui::Face::bold) + ui::px(18);
+  float size = ui::px(snapshot.answer ? ui::large_text : ui::body_text);
+  if (text_width(detail, size) > area.size().x) size = ui::px(ui::body_text);
+  detail = fitted(detail, size, 1.9F * area.size().x);
+  const ImVec2 extent = ImGui::GetFont()->CalcTextSizeA(size, FLT_MAX, area.size().x, detail.c_str());
+  list.AddText(nullptr, size, {area.min.x, area.centre().y - extent.y / 2 + ui::px(1)},
+               snapshot.answer ? colours.text : colours.muted, detail.c_str(), nullptr, area.size().x);
+}
+
+void MembranePanel::draw_view_buttons(ui::Rect area) {
+  ui::area("views", area, [&] {
+    const float width = ui::share_of_row(4);
+    const bool few = bench_.snapshot()->shows_all();
+    const View shown = bench_.view == View::membranes && !few ? View::map : bench_.view;
+    const auto option = [&](const char* label, View view, const char* tip, const char* disabled_because = "") {
+      if (ui::button(label, tip, {width, view == shown, disabled_because})) bench_.view = view;
+      ImGui::SameLine();
+    };
+    option("Diagram", View::membranes,
+           few ? "Each membrane with its objects (1)" : "Each membrane, whenever they are few enough (1)");
+    option("Map", View::map, "A pixel for each membrane (2)");
+    option("Compare", View::comparison, "Measure the generic and specific engines on this input (3)");
+    if (ui::button("Save PNG", "Save the picture, the membrane and the plots (P)", {width})) wants_picture_ = true;
+  });
+}
+
+// In a fixed-width font, so that the caret stands under the mistake.
+void MembranePanel::draw_error(ui::Rect& area) {
+  if (bench_.error.empty()) return;
+  const float button_width = ui::px(110), size = ui::px(ui::body_text + 4);
+  const ImVec2 padding = ImGui::GetStyle().WindowPadding;
+  const float wrap = std::max(area.size().x - button_width - 3 * padding.x, ui::px(100));
+  const ImVec2 extent = ui::font(ui::Face::mono)->CalcTextSizeA(size, FLT_MAX, wrap, bench_.error.c_str());
+  const float height = std::max(extent.y, ImGui::GetFrameHeight()) + 2 * padding.y + 1;
+  ui::card("error", ui::cut_top(area, std::min(height, area.size().y / 3)), [&] {
+    ImGui::GetWindowDrawList()->AddText(ui::font(ui::Face::mono), size, ImGui::GetCursorScreenPos(),
+                                        ui::palette().danger, bench_.error.c_str(), nullptr, wrap);
+    ImGui::SetCursorPosX(wrap + 2 * padding.x);
+    if (ui::button("Dismiss", "The system below is the last one that loaded", {button_width})) bench_.error.clear();
+  });
+}
+
+void MembranePanel::save_picture(ui::Rect area) {
+  const std::string name = file_name_from(bench_.snapshot()->problem->title.substr(0, 40));
+  services_.screen_exports.push_back({area, fmt::format("membranes-{}-step-{}", name, bench_.snapshot()->step)});
+}
+
+std::vector<Shortcut> MembranePanel::shortcuts() {
+  const auto change_speed = [this](double factor) {
+    bench_.steps_a_second = std::clamp(bench_.steps_a_second * factor, 0.5, 200.0);
+  };
+  const auto next_membrane = [this](bool back) {
+    const std::size_t count = bench_.snapshot() ? bench_.snapshot()->membranes : 1;
+    bench_.inspected = (std::min(bench_.inspected, count - 1) + (back ? count - 1 : 1)) % count;
+  };
+  const auto play_or_cancel = [this] {
+    bench_.status().activity == Session::Activity::Comparing ? bench_.stop() : bench_.toggle_playing();
+  };
+  return {
+      {ImGuiKey_Space, "Space", "Play, pause, or cancel a long run", play_or_cancel},
+      {ImGuiKey_RightArrow, "←  →", "One step back or on; also Page Up and Down", [this] { bench_.go_by(1); }, true},
+      {ImGuiKey_N, "", "", [this] { bench_.go_by(1); }, true},
+      {ImGuiKey_PageDown, "", "", [this] { bench_.go_by(1); }, true},
+      {ImGuiKey_LeftArrow, "", "", [this] { bench_.go_by(-1); }, true},
+      {ImGuiKey_PageUp, "", "", [this] { bench_.go_by(-1); }, true},
+      {ImGuiKey_End, "End", "Run to the end", [this] { bench_.run_to_end(); }},
+      {ImGuiKey_R, "R  Home", "Reset", [this] { bench_.go_to(0); }},
+      {ImGuiKey_Home, "", "", [this] { bench_.go_to(0); }},
+      {ImGuiKey_UpArrow, "↑  ↓", "Play faster or slower", [=] { change_speed(2); }},
+      {ImGuiKey_DownArrow, "", "", [=] { change_speed(0.5); }},
+      {ImGuiKey_M, "M  Shift+M", "Look into the next or previous membrane", [=] { next_membrane(false); }, true},
+      {ImGuiMod_Shift | ImGuiKey_M, "", "", [=] { next_membrane(true); }, true},
+      {ImGuiKey_1, "1  2  3", "Diagram, map, or comparison of the engines", [this] { bench_.view = View::membranes; }},
+      {ImGuiKey_2, "", "", [this] { bench_.view = View::map; }},
+      {ImGuiKey_3, "", "", [this] { bench_.view = View::comparison; }},
+      {ImGuiKey_None, "Wheel, drag", "Zoom and move the map"},
+      {ImGuiKey_0, "0", "Show the whole map", [this] { map_.show_all(); }},
+      {ImGuiKey_P, "P", "Save the picture as a PNG", [this] { wants_picture_ = true; }}};
+}
+
+std::string MembranePanel::status() const {
+  if (!bench_.snapshot()) return "Loading";
+  const Snapshot& snapshot = *bench_.snapshot();
+  return fmt::format(
+      "Step {}  ·  {} membranes  ·  {} engine on the {}{}", snapshot.step, with_commas(snapshot.membranes),
+      name_of(snapshot.options.kind), snapshot.options.processor == Processor::Gpu ? "GPU" : "CPU",
+      bench_.file().empty() ? "" : fmt::format("  ·  reloads when {} changes", bench_.file().filename().string()));
+}
+
+render::ImageNotes MembranePanel::image_notes() const {
+  if (!bench_.snapshot()) return {};
+  return {{"Title", bench_.snapshot()->problem->title}, {"Description", status()}};
+}
+
+}  // namespace rotor::app

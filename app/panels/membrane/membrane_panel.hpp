@@ -1,0 +1,45 @@
+#pragma once
+
+#include "app/panels/membrane/controls.hpp"
+#include "app/panels/membrane/map_view.hpp"
+#include "app/shell/panel.hpp"
+
+namespace rotor::app {
+
+class MembranePanel final : public Panel {
+ public:
+  explicit MembranePanel(Services& services)
+      : services_(services), bench_(services.notices), controls_(bench_, services) {}
+
+  std::string name() const override { return "membrane"; }
+  std::string title() const override { return "Membranes"; }
+  std::vector<std::string> extensions() const override { return {".pli", ".cnf", ".dimacs"}; }
+  void open(const std::filesystem::path& file) override;
+
+  void draw(ui::Rect area) override;
+  bool animating() const override { return bench_.busy(); }
+  bool poll() override { return bench_.watch_file() || bench_.busy(); }
+  void set_visible(bool visible) override;
+
+  std::vector<Shortcut> shortcuts() override;
+  std::string status() const override;
+  render::ImageNotes image_notes() const override;
+
+  psys::Workbench& bench() { return bench_; }
+
+ private:
+  void draw_stage(ui::Rect area);
+  void draw_headline(ui::Rect area) const;
+  void draw_view_buttons(ui::Rect area);
+  void draw_error(ui::Rect& area);
+  void save_picture(ui::Rect area);
+
+  Services& services_;
+  psys::Workbench bench_;
+  psys::Controls controls_;
+  psys::MapView map_;
+  bool started_ = false;
+  bool wants_picture_ = false;
+};
+
+}  // namespace rotor::app

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <span>
+
+#include "app/ui/widgets.hpp"
+#include "sim/membrane/session/snapshot.hpp"
+
+// Objects and rules with real subscripts and powers. Sizes are real pixels.
+namespace rotor::app::psys {
+
+// "16,777,217"
+std::string with_commas(std::uint64_t number);
+float text_width(std::string_view words, float size, ui::Face face = ui::Face::regular);
+// Cut short with "…" where it is too wide.
+std::string fitted(std::string words, float size, float width, ui::Face face = ui::Face::regular);
+// "+", "−" or "0"
+const char* sign_of(membrane::Charge charge);
+ImU32 colour_of(membrane::Charge charge);
+
+// Terms broken into lines of a given width.
+class Paragraph {
+ public:
+  // Changed objects are highlighted, and no objects at all read "λ". What does not fit in `room` is counted at the end.
+  Paragraph(const membrane::ShownObjects& contents, float size, ImVec2 room);
+  Paragraph(std::span<const membrane::Term> rule, float size, float width);
+
+  float height() const;
+  bool whole() const { return left_out_ == 0; }
+
+  // `alignment` runs from 0, at the left, to 1.
+  void draw(ImVec2 corner, ImU32 colour, float alignment = 0) const;
+  // As the next item of the current window.
+  void add(ImU32 colour) const;
+
+ private:
+  struct Placed {
+    const membrane::Term* term;
+    bool highlighted;
+    float x;
+    float width;
+    int line;
+  };
+
+  float width_of(const membrane::Term& term) const;
+  // False if there is no line left for it.
+  bool place(const membrane::Term& term, bool highlighted, float gap, int most_lines);
+  void draw_term(const membrane::Term& term, ImVec2 at, ImU32 colour) const;
+
+  float size_;
+  float width_;
+  std::vector<Placed> placed_;
+  std::vector<float> line_widths_;
+  std::size_t left_out_ = 0;
+};
+
+}  // namespace rotor::app::psys

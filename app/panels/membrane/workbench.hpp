@@ -1,0 +1,89 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "app/shell/notices.hpp"
+#include "sim/membrane/session/session.hpp"
+
+namespace rotor::app::psys {
+
+using namespace membrane;
+
+enum class View { membranes, map, comparison };
+
+// What the panel's controls act on and its views read: the session, its latest snapshot, and the user's choices.
+class Workbench {
+ public:
+  explicit Workbench(Notices& notices) : notices_(notices) {}
+
+  // A bad input leaves the running system alone and becomes `error`.
+  void load(std::function<SharedProblem()> source, std::filesystem::path watched = {});
+  void load_formula(const std::string& text);
+  void load_random_formula(int variables, int clauses);
+  void load_number(const std::string& text);
+  void load_asset(std::string_view path);
+  void load_file(const std::filesystem::path& file);
+  // Waits a moment for the latest load, and returns its error if it has failed by then. A slow one goes on.
+  std::optional<std::string> await_load();
+
+  Family sat_family() const { return sat_family_; }
+  void set_sat_family(Family family);
+  const EngineWish& wish() const { return wish_; }
+  void set_wish(const EngineWish& wish);
+
+  // Each of these ends playing.
+  void go_to(std::int64_t step);
+  void go_by(std::int64_t steps);
+  void run_to_end();
+  void stop();
+  void compare();
+  void toggle_playing();
+  bool playing() const { return playing_; }
+
+  // Once a frame: takes the session's news, plays on, and tells it what to look at.
+  void update();
+  // Reloads the open file if it has changed. Returns whether it has.
+  bool watch_file();
+  bool busy() const { return playing_ || !session_.settled() || session_.snapshot() != snapshot_; }
+
+  // Null until a system has loaded.
+  const std::shared_ptr<const Snapshot>& snapshot() const { return snapshot_; }
+  // Null unless it is of the system on show.
+  std::shared_ptr<const Comparison> comparison() const;
+  Session::Status status() const { return session_.status(); }
+  const std::filesystem::path& file() const { return file_; }
+
+  View view = View::membranes;
+  std::size_t inspected = 0;
+  MapRequest map;
+  double steps_a_second = 2;
+  std::string error;
+
+ private:
+  void take_news();
+  void play_on();
+
+  Notices& notices_;
+  Session session_;
+  std::shared_ptr<const Snapshot> snapshot_;
+  EngineWish wish_;
+  Family sat_family_ = Family::ActiveSat;
+  std::uint64_t random_formulas_ = 0;
+  bool playing_ = false;
+  Stopwatch since_played_;
+
+  struct Loading {
+    int number = 0;
+    std::filesystem::path file;
+    std::filesystem::file_time_type time;
+  };
+  std::optional<Loading> loading_;
+  std::filesystem::path file_;
+  std::filesystem::file_time_type read_at_;  // the file's time when it was last read, or last seen
+  std::filesystem::file_time_type seen_at_;
+  Stopwatch since_watched_;
+};
+
+}  // namespace rotor::app::psys

@@ -1,0 +1,222 @@
+#include "app/panels/membrane/membrane_panel.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/ui/theme.hpp"
+#include "tests/app/window_driver.hpp"
+
+namespace rotor::app {
+namespace {
+
+using namespace membrane;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+std::string model_with(int copies) {
+  return fmt::format("@model<transition>\ndef main() {{ @mu = [a*{}]'1; [a --> b]'1; }}", copies);
+}
+
+class MembranePanelTest : public testing::Test {
+ protected:
+  MembranePanelTest() { window.click("Membranes"); }
+
+  psys::Workbench& bench() { return dynamic_cast<MembranePanel&>(window.application().panel()).bench(); }
+
+  // What is on show once everything asked for has been done.
+  const Snapshot& shown() {
+    int calm_frames = 0;
+    window.until([&] { return (calm_frames = bench().busy() ? 0 : calm_frames + 1) > 2; });
+    return *bench().snapshot();
+  }
+
+  const Snapshot& after_click(const std::string& label, ImVec2 share = {0.5F, 0.5F}) {
+    window.click(label, share);
+    return shown();
+  }
+
+  int pixels_of(ImU32 colour, const std::string& landmark) {
+    const render::Image picture = window.picture();
+    const ui::Rect area = window.rect_of(landmark);
+    int count = 0;
+    for (int y = static_cast<int>(area.min.y); y < static_cast<int>(area.max.y); ++y) {
+      for (int x = static_cast<int>(area.min.x); x < static_cast<int>(area.max.x); ++x) {
+        count += IM_COL32(picture.at(x, y)[0], picture.at(x, y)[1], picture.at(x, y)[2], 255) == colour;
+      }
+    }
+    return count;
+  }
+
+  void load_number(const std::string& number) {
+    window.click("Number");
+    window.type("Number to factor", number);
+    shown();
+  }
+
+  // With a later time than the last save, however coarse the file system's clock.
+  std::filesystem::path save(const std::string& text) {
+    const std::filesystem::path file = window.home().write("100%s ##model.pli", text);
+    std::filesystem::last_write_time(file, std::filesystem::last_write_time(file) + std::chrono::seconds(++saves));
+    return file;
+  }
+
+  test::WindowDriver window;
+  int saves = 0;
+};
+
+TEST_F(MembranePanelTest, StepsByButtonKeyAndTimeline) {
+  EXPECT_EQ(after_click("Step").membranes, 3);
+  window.press(ImGuiKey_RightArrow);
+  window.press(ImGuiKey_PageDown);
+  EXPECT_EQ(shown().step, 3);
+  EXPECT_EQ(after_click("Back").step, 2);
+  EXPECT_EQ(after_click("To the end").answer->detail, "x1, x3 true; x2 false");
+  EXPECT_GT(pixels_of(ui::palette().good, fmt::format("Membrane {}", *shown().answer->witness)), 300);
+  EXPECT_NEAR(after_click("Timeline").step, 12, 1);
+  EXPECT_EQ(after_click("Reset").step, 0);
+}
+
+TEST_F(MembranePanelTest, PlaysUntilItHaltsAndPausesWhenHidden) {
+  window.click("Speed", {0.99F, 0.5F});
+  EXPECT_EQ(after_click("Play").step, 24);
+  window.click("Speed", {0.01F, 0.5F});
+  window.press(ImGuiKey_Space);
+  psys::Workbench& hidden = bench();
+  EXPECT_TRUE(hidden.playing());
+  window.press(ImGuiMod_Ctrl | ImGuiKey_Tab);
+  EXPECT_FALSE(hidden.playing());
+}
+
+TEST_F(MembranePanelTest, AClickShowsAMembranesRulesAndHighlightsWhatChanged) {
+  EXPECT_EQ(pixels_of(ui::palette().accent, "Membrane 1"), 0);
+  after_click("Step");
+  after_click("Step");
+  const Inspection& inspection = after_click("Membrane 2").inspection;
+  EXPECT_EQ(inspection.membrane.index, 2);
+  EXPECT_EQ(inspection.membrane.candidate.words, "x1 false");
+  EXPECT_EQ(inspection.firings.size(), 7);
+  EXPECT_GT(pixels_of(ui::palette().accent, "Membrane 2"), 100);
+  EXPECT_EQ(after_click("Membrane 0", {0.5F, 0.03F}).inspection.membrane.index, 0);
+}
+
+TEST_F(MembranePanelTest, SolvesATypedFormulaAndKeepsItThroughATypo) {
+  window.type("Formula text", "(rain | sun) & !rain & !sun");
+  shown();
+  EXPECT_TRUE(after_click("Tissue").problem->model.is_tissue());
+  EXPECT_EQ(after_click("To the end").answer->headline, "Not satisfiable");
+  window.type("Formula text", "(rain | %s");
+  EXPECT_EQ(shown().step, 19);
+  EXPECT_THAT(bench().error, HasSubstr("formula:1:9: expected a variable"));
+  window.click("Dismiss");
+  EXPECT_FALSE(window.shows("Dismiss"));
+}
+
+TEST_F(MembranePanelTest, TheMapShowsTheAnswerAndZoomsToAMembrane) {
+  constexpr ImU32 answer_colour = IM_COL32(90, 245, 175, 255);
+  load_number("3599");
+  EXPECT_EQ(after_click("To the end").answer->headline, "3599 = 59 × 61");
+  const std::size_t witness = *shown().answer->witness;
+  ASSERT_EQ(shown().membranes, 512 * 256 + 1);
+  const int dot = pixels_of(answer_colour, "Map picture");
+  EXPECT_GT(dot, 0);
+
+  const ui::Rect area = window.rect_of("Map picture");
+  const MapPoint point = map_point(witness - 1);
+  const float scale = std::min(area.size().x / 512, area.size().y / 256);
+  const ImVec2 place = area.centre() + (ImVec2(point.x, point.y) - ImVec2(255.5F, 127.5F)) * scale;
+  window.scroll(place, 8);
+  EXPECT_LT(shown().map.window.width, 100);
+  EXPECT_GT(pixels_of(answer_colour, "Map picture"), 10 * dot);
+  window.drag(place + ImVec2(0, 100), place + ImVec2(0, 100));
+  const std::size_t neighbour = shown().inspection.membrane.index;
+  EXPECT_NE(neighbour, witness);
+  EXPECT_NEAR(map_point(neighbour - 1).y, point.y + 3, 1);
+  window.drag(place, place + ImVec2(90, 40));
+  EXPECT_EQ(shown().inspection.membrane.index, neighbour);
+  EXPECT_EQ(after_click("Fit").map.window.width, 512);
+}
+
+TEST_F(MembranePanelTest, ALongRunShowsProgressAndCanBeCancelled) {
+  load_number("3599");
+  after_click("Generic");
+  after_click("CPU");
+  window.click("To the end");
+  window.until([&] { return window.shows("Cancel"); });
+  EXPECT_FALSE(after_click("Cancel").answer);
+  EXPECT_GT(shown().step, 0);
+}
+
+TEST_F(MembranePanelTest, ComparesTheEnginesAndSwitchesBetweenThem) {
+  after_click("New formula");
+  after_click("Step");
+  EXPECT_EQ(after_click("Generic").options.kind, EngineKind::Generic);
+  EXPECT_EQ(shown().step, 1);
+  EXPECT_EQ(after_click("GPU").options.processor, gpu::device().available() ? Processor::Gpu : Processor::Cpu);
+  after_click("Compare");
+  const std::vector<Contestant>& all = bench().comparison()->contestants;
+  EXPECT_GT(all[3].result->peak_bytes, all[1].result->peak_bytes);
+  EXPECT_GT(pixels_of(ui::palette().series[0], "Comparison"), 1000);
+  EXPECT_GT(pixels_of(ui::palette().series[1], "Comparison"), 1000);
+}
+
+TEST_F(MembranePanelTest, ReloadsAChangedFileAndKeepsTheOldModelThroughAnError) {
+  window.drop(save(model_with(2)));
+  EXPECT_EQ(shown().objects, 2);
+  after_click("Step");
+  save("@model<transition>\ndef main() { [a --> ; }");
+  window.until([&] { return window.shows("Dismiss"); });
+  EXPECT_THAT(bench().error, HasSubstr("100%s ##model.pli:2:21"));
+  EXPECT_EQ(shown().step, 1);
+  save(model_with(7));
+  window.until([&] { return bench().snapshot()->objects == 7; });
+  EXPECT_EQ(bench().error, "");
+}
+
+TEST_F(MembranePanelTest, OpensByPathAndRefusesWhatCannotRun) {
+  window.click("Model");
+  window.type("Path", "tests/data/membrane/satlib_style.cnf");
+  EXPECT_EQ(shown().problem->formula.variables, 5);
+  window.drop(window.home().write("big.cnf", "p cnf 50 1\n1 0"));
+  EXPECT_THAT(window.await_notice("2^50"), HasSubstr("limit"));
+  EXPECT_EQ(shown().problem->formula.variables, 5);
+}
+
+TEST_F(MembranePanelTest, ASeedChangesTheChoice) {
+  window.click("Model");
+  after_click("Choice");
+  EXPECT_EQ(after_click("Step").shown[1].contents.objects.size(), 1);
+  EXPECT_EQ(after_click("Random choice").shown[1].contents.objects.size(), 2);
+  window.type("Seed", "12");
+  EXPECT_EQ(shown().options.seed, 12);
+}
+
+TEST_F(MembranePanelTest, SavesThePictureWithoutOverwriting) {
+  window.click("Save PNG");
+  window.press(ImGuiKey_P);
+  const auto files = window.exported();
+  ASSERT_EQ(files.size(), 2);
+  const render::Image image = test::read_png(files[0]);
+  EXPECT_GT(image.width, 900);
+  const ImVec4 card = ui::as_vec4(ui::palette().card);
+  EXPECT_NEAR(image.at(40, 4)[2], card.z * 255, 1);
+}
+
+TEST_F(MembranePanelTest, EveryExampleRunsAndFitsTheWindow) {
+  for (const char* example : {"Choice", "Doubling", "Fibonacci", "Rule types", "Squares", "Tissue ring",
+                              "Factorization", "SAT, active", "SAT, tissue"}) {
+    window.click("Model");
+    after_click(example);
+    const Snapshot& end = after_click("To the end");
+    EXPECT_TRUE(end.answer || !end.stopped.empty()) << example;
+    EXPECT_THAT(window.clipped_widgets(), IsEmpty()) << example;
+    window.snap(fmt::format("membrane-{}", example));
+    after_click("Map");
+    EXPECT_THAT(window.clipped_widgets(), IsEmpty()) << example;
+    window.click("Diagram");
+  }
+  EXPECT_THAT(window.application().services().notices.current(), IsEmpty());
+}
+
+}  // namespace
+}  // namespace rotor::app
