@@ -52,7 +52,7 @@ const Texture& FieldPainter::texture_of(const ColourMap& map) {
 }
 
 void FieldPainter::paint(const Texture& field, const FieldLook& look, glm::vec4 source, glm::vec4 target) {
-  constexpr int most_taps = 8;
+  constexpr int most_taps = 10;
   glm::ivec4 viewport;
   glGetIntegerv(GL_VIEWPORT, glm::value_ptr(viewport));
   const glm::vec2 pixel{(source.z - source.x) / ((target.z - target.x) * viewport.z),

@@ -12,8 +12,7 @@ uniform vec2 pixel;
 in vec2 at;
 out vec4 colour;
 
-vec3 colour_at(vec2 point) {
-  vec2 values = textureLod(field, point, 0.0).rg;
+vec3 colour_of(vec2 values) {
   vec2 offset = values - centre;
   float share = shows_angle ? fract((atan(offset.y, offset.x) - atan(-centre.y, -centre.x)) / 6.2831853) : dot(offset, weights);
   vec3 mapped = textureLod(colours, vec2((share * 255.0 + 0.5) / 256.0, 0.5), 0.0).rgb;
@@ -21,11 +20,11 @@ vec3 colour_at(vec2 point) {
 }
 
 void main() {
-  vec3 sum = vec3(0.0);
+  vec2 sum = vec2(0.0);
   for (int y = 0; y < taps; ++y) {
     for (int x = 0; x < taps; ++x) {
-      sum += colour_at(at + ((vec2(x, y) + 0.5) / float(taps) - 0.5) * pixel);
+      sum += textureLod(field, at + ((vec2(x, y) + 0.5) / float(taps) - 0.5) * pixel, 0.0).rg;
     }
   }
-  colour = vec4(sum / float(taps * taps), 1.0);
+  colour = vec4(colour_of(sum / float(taps * taps)), 1.0);
 }

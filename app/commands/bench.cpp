@@ -136,6 +136,7 @@ CLI::App& add_bench_command(CLI::App& rotor, const Console& console) {
                     : options->csv ? benchmark_csv(results)
                                    : table_of(results));
   });
+  add_rounding_bench(bench, console);
   return bench;
 }
 

@@ -80,7 +80,8 @@ void add_window_command(CLI::App& rotor, const Console& console) {
   rotor.add_option("--size", options->size, "The window's size as WxH [the whole screen]")
       ->delimiter('x')
       ->check(CLI::Range(64, 16384));
-  rotor.callback([options, &console, &rotor] {
+  // This runs before any command does, so a misplaced flag is refused and not dropped in silence.
+  rotor.parse_complete_callback([options, &console, &rotor] {
     if (rotor.get_subcommands().empty()) return run_window(*options, console);
     if (!rotor.parse_order().empty()) refuse("{} must come after the command", rotor.parse_order().front()->get_name());
   });

@@ -72,6 +72,11 @@ struct ResampleJob {
 
   ROTOR_ANYWHERE To blend(const From* field, double x, double y) const {
     const int left = int(x), top = int(y), right = from.after(left), bottom = from.after(top);
+    // Scar's zeros would put false tips on its rim.
+    if (from.is_scar(from.index(left, top)) || from.is_scar(from.index(right, top)) ||
+        from.is_scar(from.index(left, bottom)) || from.is_scar(from.index(right, bottom))) {
+      return To(field[from.index(int(rint(x)), int(rint(y)))]);
+    }
     const auto mix = [](double a, double b, double share) { return a + share * (b - a); };
     return To(mix(mix(field[from.index(left, top)], field[from.index(right, top)], x - left),
                   mix(field[from.index(left, bottom)], field[from.index(right, bottom)], x - left), y - top));

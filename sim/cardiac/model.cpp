@@ -6,7 +6,7 @@ namespace rotor::cardiac {
 namespace {
 
 double safe_time_step(const Parameters& p, double dx) {
-  const double highest_r = p.highest_r();
+  const double highest_r = std::max(p.highest_r(), highest_start_r);
   const double for_e = (dx * dx) / (p.d * 4 + (dx * dx) * (highest_r + p.kk));
   const double for_r = 1 / (p.epsilon + (p.m1 / p.m2) * highest_r);
   return 0.95 * std::min(for_e, for_r);

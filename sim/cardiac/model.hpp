@@ -21,6 +21,9 @@ struct Parameters {
   bool operator==(const Parameters&) const = default;
 };
 
+// R may start this high, which for small kk is higher than it would ever climb.
+inline constexpr double highest_start_r = 2;
+
 struct ParameterInfo {
   using Member = double Parameters::*;
 

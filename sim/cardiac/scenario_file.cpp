@@ -136,7 +136,7 @@ void read_start(TableReader& table, Scenario& scenario) {
   table.text("kind", kind);
   if (kind != "crossed" && kind != "rest") table.fail_at("kind", R"(kind must be "crossed" or "rest")");
   scenario.start = kind == "rest" ? Scenario::Start::rest : Scenario::Start::crossed;
-  table.number("r", scenario.start_r, 0, 2);
+  table.number("r", scenario.start_r, 0, highest_start_r);
 }
 
 Scenario read_scenario(TableReader& file) {

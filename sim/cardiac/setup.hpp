@@ -34,11 +34,11 @@ void check_block(BlockShape block);
 
 // The cpu kernel's counterpart of a block: it takes a strip this many bytes wide through this many steps at a time.
 struct CacheStrip {
-  int bytes = 1280;
-  int depth = 8;
+  int bytes = 5120;
+  int depth = 12;
 
   static constexpr std::array widths{320, 640, 1280, 2560, 5120};
-  static constexpr std::array depths{1, 2, 4, 8, 16};
+  static constexpr std::array depths{1, 2, 4, 8, 12, 16};
 
   bool operator==(const CacheStrip&) const = default;
 };

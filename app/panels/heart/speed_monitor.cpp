@@ -54,13 +54,13 @@ void SpeedMonitor::draw_figures(const Heart& heart) const {
 }
 
 void SpeedMonitor::draw_plot(float height) const {
-  ui::heading("G cell updates a second, over 30 s");
+  ui::heading("G cell updates a second, the last 30 s");
   ui::plot("speed", height, [&] {
     if (readings_.empty()) return;
     const double top = 1.3 * std::ranges::max(readings_, {}, &Reading::giga_cells_per_second).giga_cells_per_second;
-    const double end = std::max(clock_, shown_seconds);
+    const double end = std::max(clock_, 5.0);
     ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoDecorations);
-    ImPlot::SetupAxesLimits(end - shown_seconds, end, 0, top, ImPlotCond_Always);
+    ImPlot::SetupAxesLimits(std::max(end - shown_seconds, 0.0), end, 0, top, ImPlotCond_Always);
     const int count = static_cast<int>(readings_.size());
     ImPlot::SetNextFillStyle(ui::as_vec4(ui::palette().accent), 0.25F);
     ImPlot::PlotShaded("##area", &readings_[0].at, &readings_[0].giga_cells_per_second, count, 0, 0, 0,

@@ -32,9 +32,9 @@ ROTOR_CELL V reciprocal(V x) {
 #include "sim/cardiac/kernels/cell_update.inl"
 #undef ROTOR_CELL
 
-// A cell's update is one long chain of dependent instructions. Each turn of the loop
-// works on three vectors at different stages, so the processor always has something
-// independent at hand.
+// A cell's update is one long chain of dependent instructions. Each turn of the main
+// loop works on three vectors at different stages, so the processor always has
+// something independent at hand.
 template <bool Scars, class Real>
 HWY_INLINE void step_cells(const Coefficients<Real>& scalars, const RowStep<Real> row) {
   const hn::ScalableTag<Real> tag;
@@ -47,7 +47,7 @@ HWY_INLINE void step_cells(const Coefficients<Real>& scalars, const RowStep<Real
       all(lag_e), all(lag_1),    all(least_rate), all(goal_ee),  all(goal_e)};
   const int lanes = static_cast<int>(hn::Lanes(tag));
 
-  const auto diffused = [&](int x) HWY_ATTR {
+  const auto diffused = [&](std::ptrdiff_t x) HWY_ATTR {
     return diffuse(Scars ? hn::Load(tag, row.alphas + x) : c.alpha,
                    Scars ? hn::Load(tag, row.minus_sides + x) : all(-4),
                    hn::Load(tag, row.centre + x), hn::LoadU(tag, row.centre + x - 1),
@@ -55,14 +55,24 @@ HWY_INLINE void step_cells(const Coefficients<Real>& scalars, const RowStep<Real
                    hn::Load(tag, row.south + x));
   };
 
-  V excited = excite(c, diffused(0), hn::Load(tag, row.r));
-  V ahead = diffused(lanes);
-  for (int x = 0; x < row.cells; x += lanes) {
-    hn::Store(excited, tag, row.north + x);
-    hn::Store(recover(c, excited, hn::Load(tag, row.r + x)), tag, row.r + x);
-    excited = excite(c, ahead, hn::Load(tag, row.r + x + lanes));
-    ahead = diffused(x + 2 * lanes);
+  V ahead = diffused(0);
+  const auto step_e = [&](std::ptrdiff_t x) HWY_ATTR {
+    hn::Store(excite(c, ahead, hn::Load(tag, row.r + x)), tag, row.north + x);
+    ahead = diffused(x + lanes);
+  };
+  const auto step_r = [&](std::ptrdiff_t x) HWY_ATTR {
+    hn::Store(recover(c, hn::Load(tag, row.north + x), hn::Load(tag, row.r + x)), tag,
+              row.r + x);
+  };
+
+  const std::ptrdiff_t lag = std::min(6 * lanes, row.cells);
+  for (std::ptrdiff_t x = 0; x < lag; x += lanes) step_e(x);
+#pragma GCC unroll 4
+  for (std::ptrdiff_t x = lag; x < row.cells; x += lanes) {
+    step_e(x);
+    step_r(x - lag);
   }
+  for (std::ptrdiff_t x = row.cells - lag; x < row.cells; x += lanes) step_r(x);
 }
 
 template <class Real>

@@ -46,7 +46,7 @@ class StripPipeline {
                          2;  // each level needs two rows before it has a result
       for (int level = 0; level < depth_; ++level) {
         Row& middle = centre[level];
-        prefetch(y + 1, level);
+        if (f_.n > largest_cached_grid) prefetch(y + 1, level);
         if (level < filled) {
           step(c, {north[level], middle.e, row.e, middle.r, middle.minus_sides,
                    middle.near_scar ? middle.alphas : nullptr, cells_});
@@ -60,6 +60,7 @@ class StripPipeline {
 
  private:
   static constexpr int granule = row_granule_bytes / sizeof(Real);
+  static constexpr int largest_cached_grid = 700;
 
   struct Row {
     Real *e, *r, *minus_sides, *alphas;

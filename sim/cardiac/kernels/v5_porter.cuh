@@ -11,10 +11,12 @@ struct Tray {
   SharedValues<Real, Columns> e, r;
   ScarCode scar[Scars ? lanes * Columns : 16];
 
-  ROTOR_CELL ScarCodes<Columns>& lane_codes() {
-    return reinterpret_cast<ScarCodes<Columns>*>(scar)[threadIdx.x];
+  ROTOR_CELL auto& lane_codes() {
+    using Codes = std::conditional_t<Columns == 2, std::uint16_t, ScarCodes<Columns>>;
+    static_assert(sizeof(Codes) == Columns);
+    return reinterpret_cast<Codes*>(scar)[threadIdx.x];
   }
-  ROTOR_CELL Cells read() { return {e.read(), r.read(), Scars ? lane_codes() : 0}; }
+  ROTOR_CELL Cells read() { return {e.read(), r.read(), Scars ? lane_codes() : 0U}; }
   ROTOR_CELL void write(const Cells& row) {
     e.write(row.e);
     r.write(row.r);

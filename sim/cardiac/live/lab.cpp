@@ -175,7 +175,7 @@ bool Lab::work(std::span<const Canvas> canvases) {
 
   const double time = simulation().time(), dt = simulation().course().scheme().dt;
   const double until = moving() ? goal() : time;
-  long long steps = main_.steps_for(burst_seconds);
+  long long steps = main_.steps_for(flat_out_ ? 2 * burst_seconds : burst_seconds);
   if (!flat_out_) {
     const int a_sample = static_cast<int>(std::clamp(sample_interval / dt, 1.0, 1e6));
     steps = std::min<long long>(steps, round_up(a_sample, simulation().anatomy().steps_per_pass));

@@ -1,0 +1,28 @@
+#include "sim/cardiac/measure/rounding.hpp"
+
+#include "sim/cardiac/run_job.hpp"
+#include "sim/cardiac/simulation.hpp"
+
+namespace rotor::cardiac {
+
+RoundingError measure_rounding(const Scenario& scenario, const std::function<void(double)>& progress) {
+  Simulation single(scenario, {.precision = Precision::f32}), exact(scenario, {.precision = Precision::f64});
+  constexpr int burst = 1200;
+  while (single.advance(burst, scenario.duration) + exact.advance(burst, scenario.duration) > 0) {
+    finish_work(exact.tissue().place());
+    progress(exact.time() / scenario.duration);
+  }
+  const Tissue one = single.tissue().copy_to(Place::host), other = exact.tissue().copy_to(Place::host);
+  const Grid<float> rounded = one.grid<float>();
+  const Grid<double> reference = other.grid<double>();
+  Tally errors;
+  run_on_host(
+      [&](int x, int y) {
+        const double error = std::abs(rounded.e[rounded.index(x, y)] - reference.e[reference.index(x, y)]);
+        errors.add({error * error, error});
+      },
+      {0, 0, scenario.n, scenario.n});
+  return {exact.course().scheme().dt, errors.max, std::sqrt(errors.sum) / scenario.n};
+}
+
+}  // namespace rotor::cardiac

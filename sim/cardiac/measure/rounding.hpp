@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+#include "sim/cardiac/scenario.hpp"
+
+namespace rotor::cardiac {
+
+// How far E in f32 is from E in f64.
+struct RoundingError {
+  double dt;
+  double largest;
+  double root_mean_square;
+};
+
+// Runs the scenario for its duration in both, on the fastest kernel, and reports the share done as it goes.
+RoundingError measure_rounding(const Scenario& scenario, const std::function<void(double)>& progress);
+
+}  // namespace rotor::cardiac
