@@ -74,6 +74,10 @@ std::vector<std::string> WindowDriver::clipped_widgets() const {
   return clipped;
 }
 
+void WindowDriver::use_desktop_pointer() {
+  glfwSetCursorPosCallback(application_->window().handle(), ImGui_ImplGlfw_CursorPosCallback);
+}
+
 void WindowDriver::move_to(ImVec2 point) {
   ImGui::GetIO().AddMousePosEvent(point.x, point.y);
   frames(1);

@@ -37,6 +37,8 @@ class WindowDriver {
   ImVec2 point_in(const std::string& label, ImVec2 share) const;
   std::vector<std::string> clipped_widgets() const;
 
+  // Lets the desktop's pointer through to the window too.
+  void use_desktop_pointer();
   void move_to(ImVec2 point);
   void click(const std::string& label, ImVec2 share = {0.5F, 0.5F});
   void drag(ImVec2 from, ImVec2 to, ImGuiMouseButton button = ImGuiMouseButton_Left);

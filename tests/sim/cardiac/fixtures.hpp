@@ -1,0 +1,85 @@
+#pragma once
+
+#include <climits>
+#include <cstring>
+#include <random>
+
+#include "sim/cardiac/scenario_file.hpp"
+#include "sim/cardiac/simulation.hpp"
+#include "tests/helpers/helpers.hpp"
+
+namespace rotor::cardiac {
+
+inline std::vector<std::string> kernel_names() {
+  std::vector<std::string> names;
+  for (const KernelVersion& kernel : kernel_table()) names.emplace_back(kernel.name);
+  return names;
+}
+
+// Runs once for each kernel version.
+class EveryKernel : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override {
+    if (find_kernel(GetParam()).place == Place::gpu) {
+      SKIP_WITHOUT_GPU();
+    }
+  }
+};
+
+#define FOR_EVERY_KERNEL(Suite) \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(kernel_names()), [](const auto& test) { return test.param; })
+
+inline Scenario classic_on(int n) {
+  Scenario scenario = load_scenario("classic");
+  scenario.n = n;
+  return scenario;
+}
+
+inline void run_until(Simulation& simulation, double time) { simulation.advance(LLONG_MAX, time); }
+inline std::string bits_of(const Tissue& tissue) { return tissue.copy_to(Place::host).packed(); }
+
+// E and then R, as doubles.
+inline std::vector<double> values_of(const Tissue& tissue) {
+  const std::string bytes = tissue.converted(tissue.n(), Precision::f64, Place::host).packed();
+  std::vector<double> values(std::size_t{2} * tissue.n() * tissue.n());
+  std::memcpy(values.data(), bytes.data(), values.size() * sizeof(double));
+  return values;
+}
+
+// NaN if either holds one.
+inline double largest_difference(const Tissue& one, const Tissue& other) {
+  const std::vector<double> a = values_of(one), b = values_of(other);
+  double largest = 0;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (!(std::abs(a[i] - b[i]) <= largest) && !std::isnan(largest)) largest = std::abs(a[i] - b[i]);
+  }
+  return largest;
+}
+
+// Every cell differs from its neighbours, so a wrong index cannot hide. Scars lie inside and on the edges.
+inline Tissue noisy_tissue(int n, Precision precision, bool scars) {
+  std::minstd_rand random(n);
+  std::vector<double> values(std::size_t{2} * n * n);
+  for (double& value : values) value = static_cast<double>(random()) / std::minstd_rand::max();
+  Tissue tissue(n, Precision::f64, Place::host);
+  tissue.unpack({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double)}, false);
+  if (scars) {
+    tissue.paint({{0, 0.3}, {0.6, 0.9}, 0.02}, Paint::scar);
+    tissue.paint(Shape::disc({1, 0}, 0.15), Paint::scar);
+    tissue.paint(Shape::disc({0.9, 0.98}, 0.04), Paint::scar);
+  }
+  return tissue.converted(n, precision, Place::host);
+}
+
+inline Tissue stepped(const Tissue& start, Stepper& stepper, Place place, int steps) {
+  Tissue tissue = start.copy_to(place);
+  stepper.advance(tissue, Scheme({}, 0.005), steps, 0);
+  return tissue;
+}
+
+inline Tissue stepped(const Tissue& start, const Setup& setup, int steps) {
+  const KernelVersion& kernel = find_kernel(setup.kernel);
+  return stepped(start, *kernel.make(setup), kernel.place, steps);
+}
+
+}  // namespace rotor::cardiac
