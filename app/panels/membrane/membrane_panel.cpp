@@ -181,8 +181,9 @@ std::string MembranePanel::status() const {
   if (!bench_.snapshot()) return "Loading";
   const Snapshot& snapshot = *bench_.snapshot();
   return fmt::format(
-      "Step {}  ·  {} membranes  ·  {} engine on the {}{}", snapshot.step, with_commas(snapshot.membranes),
-      name_of(snapshot.options.kind), snapshot.options.processor == Processor::Gpu ? "GPU" : "CPU",
+      "Step {}  ·  {} membrane{}  ·  {} engine on the {}{}", snapshot.step, with_commas(snapshot.membranes),
+      snapshot.membranes == 1 ? "" : "s", name_of(snapshot.options.kind),
+      snapshot.options.processor == Processor::Gpu ? "GPU" : "CPU",
       bench_.file().empty() ? "" : fmt::format("  ·  reloads when {} changes", bench_.file().filename().string()));
 }
 

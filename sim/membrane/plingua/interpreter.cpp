@@ -156,7 +156,7 @@ class Interpreter {
 
   void execute(const Statement& statement) {
     located(statement.offset, [&] {
-      if (std::holds_alternative<RuleSyntax>(statement.action)) expect_rules(statement.ranges);
+      expect_rules(statement.ranges, rules_each_time(statement));
       for_ranges(statement.ranges, statement.ranges.size(), [&] {
         if (!meets_conditions(statement.ranges)) return;
         std::visit([&](const auto& action) { perform(action, statement.offset); }, statement.action);
@@ -194,10 +194,19 @@ class Interpreter {
     });
   }
 
-  // Counts the rules that a statement will make, to refuse too many before any is stored.
-  void expect_rules(std::span<const Range> ranges) {
-    if (ranges.empty() || std::ranges::any_of(ranges, [](const Range& range) { return range.variable.empty(); }))
-      return;
+  // The rules that a statement makes for certain, each time round its ranges.
+  static double rules_each_time(const Statement& statement) {
+    const auto is_rule = [](const Statement& any) { return std::holds_alternative<RuleSyntax>(any.action); };
+    const Block* block = std::get_if<Block>(&statement.action);
+    if (block == nullptr) return is_rule(statement) ? 1 : 0;
+    if (!std::ranges::all_of(block->statements, is_rule)) return 0;
+    return static_cast<double>(
+        std::ranges::count_if(block->statements, [](const Statement& rule) { return rule.ranges.empty(); }));
+  }
+
+  // Counts ahead, to refuse too many rules before any is stored.
+  void expect_rules(std::span<const Range> ranges, double each_time) {
+    if (ranges.empty() || each_time == 0) return;
     std::vector<std::pair<std::string, Value>> hidden;
     auto& variables = frames_.back().variables;
     for (const Range& range : ranges) {
@@ -206,10 +215,17 @@ class Interpreter {
       }
     }
     double count = 0;
-    for_ranges(ranges.subspan(1), ranges.size() - 1, [&] {
-      const auto [low, high] = bounds(ranges[0]);
-      builder_.expect_rules(count += static_cast<double>(std::max<std::int64_t>(0, high - low + 1)));
-    });
+    const auto add = [&](std::int64_t times) {
+      builder_.expect_rules(count += each_time * static_cast<double>(times));
+    };
+    if (std::ranges::any_of(ranges, [](const Range& range) { return range.variable.empty(); })) {
+      for_ranges(ranges, ranges.size(), [&] { add(meets_conditions(ranges) ? 1 : 0); });
+    } else {
+      for_ranges(ranges.subspan(1), ranges.size() - 1, [&] {
+        const auto [low, high] = bounds(ranges[0]);
+        add(std::max<std::int64_t>(0, high - low + 1));
+      });
+    }
     for (auto& [name, value] : hidden) variables[name] = std::move(value);
   }
 

@@ -123,6 +123,8 @@ TEST(PLingua, RefusesWhatIsPastALimit) {
   const std::pair<std::string, const char*> cases[] = {
       {"[a{i} --> b]'1 : 1 <= i <= 2000000;", "limit of 1000000 rules"},
       {"[a{i,j} --> b]'1 : 1 <= i <= 9000, 1 <= j <= 9000;", "limit of 1000000 rules"},
+      {"{ [a{i} --> b]'1; [b{i} --> a]'1; } : 1 <= i <= 600000;", "limit of 1000000 rules"},
+      {"[a{i,j} --> b]'1 : i <> j, 1 <= i <= 3000, 1 <= j <= 3000;", "limit of 1000000 rules"},
       {"let x = 1 : 1 <= i <= 10^12;", "limit of 30000000 operations"},
       {"call main();", "limit of 200"},
       {"@ms(1) = a*(10^16);", "limit of 10^15"},
