@@ -95,7 +95,8 @@ void plot_count(const Snapshot& snapshot, const char* name, double Sample::* cou
       const double unit = std::pow(10, std::floor(std::log10(most)));
       ImPlot::SetupAxisTicks(ImAxis_Y1, 0, std::floor(most / unit) * unit, 2);
     }
-    ImPlot::SetupAxisLimits(ImAxis_Y1, logarithmic ? 1 : 0, most * (logarithmic ? 4 : 1.2), ImPlotCond_Always);
+    ImPlot::SetupAxisLimits(ImAxis_Y1, logarithmic ? 1 : 0, logarithmic ? std::pow(most, 1.15) : most * 1.2,
+                            ImPlotCond_Always);
     ImPlot::SetNextFillStyle(ui::as_vec4(colour), 0.18F);
     ui::next_line(colour);
     ImPlot::PlotLine("##count", steps.data(), counts.data(), static_cast<int>(steps.size()), ImPlotLineFlags_Shaded);

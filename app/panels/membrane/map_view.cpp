@@ -40,6 +40,41 @@ std::string meaning_of(const Snapshot& snapshot) {
 
 }  // namespace
 
+std::vector<MapPoint> MapView::dots(const Camera& camera) const {
+  constexpr std::size_t most_dots = 200;
+  std::vector<MapPoint> found;
+  if (!painted_) return found;
+  const auto& [window, shades] = painted_->map;
+  if (window.shading != Shading::Progress || std::ldexp(camera.scale, window.level) >= ui::px(8)) return found;
+  const Shade goal = most_ + 1;
+  for (auto at = std::ranges::find(shades, goal); at != shades.end(); at = std::find(at + 1, shades.end(), goal)) {
+    if (found.size() == most_dots) return {};
+    const int pixel = static_cast<int>(at - shades.begin());
+    found.push_back(
+        {(window.x + pixel % window.width) << window.level, (window.y + pixel / window.width) << window.level});
+  }
+  return found;
+}
+
+// A click near a dot means its answer. If the dot stands for many membranes, the map zooms in to tell them apart.
+void MapView::click(Workbench& bench, double x, double y, Camera& camera) const {
+  const std::vector<MapPoint> answers = dots(camera);
+  const auto distance = [&](MapPoint dot) { return std::hypot(dot.x - x, dot.y - y) * camera.scale; };
+  if (const auto dot = std::ranges::min_element(answers, {}, distance);
+      dot != answers.end() && distance(*dot) < ui::px(10)) {
+    x = dot->x;
+    y = dot->y;
+    if (const int side = 1 << painted_->map.window.level; side > 1) {
+      camera = {x + side / 2.0, y + side / 2.0, std::min(ui::px(400) / static_cast<double>(side), 24.0)};
+      return;
+    }
+  }
+  const MapPoint extent = extent_of(*bench.snapshot());
+  if (x < 0 || y < 0 || x >= extent.x || y >= extent.y) return;
+  const std::size_t index = std::size_t{map_index(static_cast<int>(x), static_cast<int>(y))} + 1;
+  if (index < bench.snapshot()->membranes) bench.inspected = index;
+}
+
 MapView::Camera MapView::steer(Workbench& bench, ui::Rect area) {
   const MapPoint extent = extent_of(*bench.snapshot());
   const double fitting = std::min(double{area.size().x} / extent.x, double{area.size().y} / extent.y);
@@ -60,9 +95,8 @@ MapView::Camera MapView::steer(Workbench& bench, ui::Rect area) {
   } else if (ImGui::IsItemActive() && dragged) {
     camera.x -= io.MouseDelta.x / camera.scale;
     camera.y -= io.MouseDelta.y / camera.scale;
-  } else if (released && !dragged && x >= 0 && y >= 0 && x < extent.x && y < extent.y) {
-    const std::size_t index = std::size_t{map_index(static_cast<int>(x), static_cast<int>(y))} + 1;
-    if (index < bench.snapshot()->membranes) bench.inspected = index;
+  } else if (released && !dragged) {
+    click(bench, x, y, camera);
   }
   if (camera.scale <= fitting * 1.001) {
     camera_.reset();
@@ -118,7 +152,7 @@ void MapView::paint(const Snapshot& snapshot) {
 }
 
 void MapView::draw_picture(const Snapshot& snapshot, const Camera& camera, ui::Rect area) const {
-  const auto& [window, shades] = snapshot.map;
+  const MapWindow& window = snapshot.map.window;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const auto on_screen = [&](double x, double y) {
     return area.centre() +
@@ -137,15 +171,9 @@ void MapView::draw_picture(const Snapshot& snapshot, const Camera& camera, ui::R
     for (int column = 1; column < window.width; ++column) rule(corner(column, 0), corner(column, window.height));
     for (int row = 1; row < window.height; ++row) rule(corner(0, row), corner(window.width, row));
   }
-  // One pixel cannot be seen from the back of a hall, so a few answers get a dot each.
-  const Shade goal = window.shading == Shading::Progress ? most_ + 1 : 0;
-  if (goal != 0 && std::ldexp(camera.scale, window.level) < ui::px(8) && std::ranges::count(shades, goal) <= 200) {
-    for (auto at = std::ranges::find(shades, goal); at != shades.end(); at = std::find(at + 1, shades.end(), goal)) {
-      const int pixel = static_cast<int>(at - shades.begin()), column = pixel % window.width,
-                row = pixel / window.width;
-      list.AddCircleFilled((corner(column, row) + corner(column + 1, row + 1)) / 2, ui::px(4), answer_colour);
-    }
-  }
+  const double half_pixel = std::ldexp(0.5, window.level);
+  for (const MapPoint dot : dots(camera))
+    list.AddCircleFilled(on_screen(dot.x + half_pixel, dot.y + half_pixel), ui::px(5), answer_colour);
   list.PopClipRect();
   if (snapshot.inspection.membrane.index == 0) return;
   const MapPoint point = map_point(snapshot.inspection.membrane.index - 1);

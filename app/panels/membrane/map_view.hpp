@@ -22,6 +22,9 @@ class MapView {
     double scale = 1;  // pixels to a membrane
   };
 
+  // The answers that are too small to see, and so get a dot each, by the first membrane under their pixel.
+  std::vector<MapPoint> dots(const Camera& camera) const;
+  void click(Workbench& bench, double x, double y, Camera& camera) const;
   Camera steer(Workbench& bench, ui::Rect area);
 
   void paint(const Snapshot& snapshot);

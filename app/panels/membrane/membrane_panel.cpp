@@ -35,7 +35,8 @@ void MembranePanel::draw(ui::Rect area) {
   if (!bench_.snapshot()) return;
   const float transport = services_.presenting ? 0 : ImGui::GetFrameHeightWithSpacing() + ui::px(4);
   const ui::Rect timeline = ui::cut_bottom(area, ui::px(42) + transport + 2 * ImGui::GetStyle().WindowPadding.y + 1);
-  if (std::exchange(wants_picture_, false)) save_picture(area);
+  const bool saving = std::exchange(wants_picture_, false);
+  if (saving) save_picture(area);
   if (bench_.view != View::comparison) {
     ui::Rect side = ui::cut_right(area, ui::px(440));
     ui::card("counts", ui::cut_bottom(side, side.size().y * 0.38F), [&] { draw_counts(*bench_.snapshot()); });
@@ -43,7 +44,8 @@ void MembranePanel::draw(ui::Rect area) {
   }
   ui::card("stage", area, [&] {
     const ImVec2 padding = ImGui::GetStyle().WindowPadding;
-    draw_stage({area.min + padding, area.max - padding - ImVec2(1, 1)});
+    // A saved picture is for a slide, which has no use for buttons.
+    draw_stage({area.min + padding, area.max - padding - ImVec2(1, 1)}, !services_.presenting && !saving);
   });
   ui::card("timeline", timeline, [&] {
     draw_timeline(bench_);
@@ -53,11 +55,10 @@ void MembranePanel::draw(ui::Rect area) {
   });
 }
 
-void MembranePanel::draw_stage(ui::Rect area) {
+void MembranePanel::draw_stage(ui::Rect area, bool with_controls) {
   const Snapshot& snapshot = *bench_.snapshot();
   ui::Rect title = ui::cut_top(area, ImGui::GetFrameHeight());
-  // A saved picture is for a slide, which has no use for buttons.
-  const bool with_controls = !services_.presenting && services_.screen_exports.empty();
+
   if (with_controls) draw_view_buttons(ui::cut_right(title, ui::px(510)));
   const float size = ui::px(ui::large_text);
   ui::draw_label(*ImGui::GetWindowDrawList(), fitted(snapshot.problem->title, size, title.size().x, ui::Face::bold),

@@ -28,7 +28,7 @@ class MembranePanel final : public Panel {
   psys::Workbench& bench() { return bench_; }
 
  private:
-  void draw_stage(ui::Rect area);
+  void draw_stage(ui::Rect area, bool with_controls);
   void draw_headline(ui::Rect area) const;
   void draw_view_buttons(ui::Rect area);
   void draw_error(ui::Rect& area);

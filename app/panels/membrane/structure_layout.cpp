@@ -41,7 +41,7 @@ class Arranger {
  private:
   static Box leaf(ui::Rect outline, bool has_caption) {
     Box box{outline, inset(outline, ui::px(14, 12)), has_caption && outline.size().y > ui::px(120)};
-    if (box.captioned) box.contents.min.y += ui::px(ui::body_text);
+    if (box.captioned) box.contents.min.y += ui::px(ui::body_text) + std::min(ui::px(8), outline.size().y * 0.03F);
     return box;
   }
 

@@ -135,6 +135,20 @@ TEST_F(MembranePanelTest, TheMapShowsTheAnswerAndZoomsToAMembrane) {
   window.drag(place, place + ImVec2(90, 40));
   EXPECT_EQ(shown().inspection.membrane.index, neighbour);
   EXPECT_EQ(after_click("Fit").map.window.width, 512);
+  window.drag(place + ImVec2(3, 3), place + ImVec2(3, 3));
+  EXPECT_EQ(shown().inspection.membrane.index, witness);
+}
+
+TEST_F(MembranePanelTest, AClickOnADotThatCoversManyMembranesZoomsToIt) {
+  load_number("8051");
+  const MapPoint point = map_point(*after_click("To the end").answer->witness - 1);
+  ASSERT_EQ(shown().map.window.level, 1);
+  const ui::Rect area = window.rect_of("Map picture");
+  const ImVec2 place = area.centre() + (ImVec2(point.x, point.y) - ImVec2(512, 256)) * (area.size().x / 1024);
+  window.drag(place, place);
+  const MapPicture& map = shown().map;
+  EXPECT_EQ(map.window.level, 0);
+  EXPECT_EQ(std::ranges::count(map.shades, 2), 1);
 }
 
 TEST_F(MembranePanelTest, ALongRunShowsProgressAndCanBeCancelled) {
