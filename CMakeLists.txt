@@ -35,7 +35,7 @@ target_link_libraries(rotor_cardiac PUBLIC rotor_gpu glm::glm-header-only
                       PRIVATE hwy::hwy tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
 
 rotor_library(membrane sim/membrane)
-target_link_libraries(rotor_membrane PUBLIC rotor_gpu PRIVATE taocpp::pegtl)
+target_link_libraries(rotor_membrane PUBLIC rotor_gpu)
 
 rotor_library(render render)
 target_link_libraries(rotor_render PUBLIC rotor_support rotor_glad glm::glm-header-only PRIVATE PkgConfig::stb ZLIB::ZLIB)

@@ -41,6 +41,8 @@ Application::Application(std::optional<WindowSize> size, const MakePanels& make_
   if (!complaint.empty()) services_.notices.complain(complaint);
   // After a panel throws in mid-frame, ImGui is put back in order without complaint.
   ImGui::GetIO().ConfigErrorRecoveryEnableAssert = ImGui::GetIO().ConfigErrorRecoveryEnableTooltip = false;
+  // Tab and Ctrl+Tab are shortcuts here, and must not move ImGui's focus too.
+  GImGui->ConfigNavWindowingKeyNext = GImGui->ConfigNavWindowingKeyPrev = 0;
   panels_ = make_panels(services_);
   bring_to_front(*panels_.front());
 }
@@ -109,6 +111,7 @@ void Application::draw() {
   ImGui::Begin("Rotor", nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
                    ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  ImGui::PushItemFlag(ImGuiItemFlags_NoTabStop, true);
   ui::Rect rest{ui::px(12, 10), whole_window().max - ui::px(12, 10)};
   if (!services_.presenting) {
     draw_top_bar(ui::cut_top(rest, ImGui::GetFrameHeight()));
@@ -122,6 +125,7 @@ void Application::draw() {
   if (std::exchange(services_.wants_open_dialog, false))
     open_dialog_.show(services_.settings.export_folder, extensions_of(panels_));
   if (const auto file = open_dialog_.draw()) guarded([&] { open(*file); });
+  ImGui::PopItemFlag();
   ImGui::End();
 
   if (help_open_) draw_help(help_open_, front_->title(), front_->shortcuts(), shortcuts());

@@ -1,5 +1,7 @@
 #include "app/shell/notices.hpp"
 
+#include <algorithm>
+
 #include "app/shell/window.hpp"
 #include "app/ui/widgets.hpp"
 
@@ -34,14 +36,17 @@ void Notices::draw() {
   const ImVec2 screen = ImGui::GetIO().DisplaySize, padding = ui::px(18, 12);
   const float wrap = std::min(ui::px(900), screen.x * 0.8F), rounding = ui::px(10);
   float bottom = screen.y - ui::px(110);
-  const std::vector<Notice> notices = current();
-  for (auto notice = notices.rbegin(); notice != notices.rend(); ++notice) {
-    const ImVec2 size = ImGui::CalcTextSize(notice->text.c_str(), nullptr, false, wrap) + padding * 2;
+  std::vector<Notice> newest_first = current();
+  std::ranges::reverse(newest_first);
+  for (const Notice& notice : newest_first) {
+    // An error of several lines points at its cause with a caret.
+    const ui::FontScope face(notice.text.find('\n') != std::string::npos ? ui::Face::mono : ui::Face::regular);
+    const ImVec2 size = ImGui::CalcTextSize(notice.text.c_str(), nullptr, false, wrap) + padding * 2;
     const ImVec2 corner{(screen.x - size.x) / 2, bottom - size.y};
     list.AddRectFilled(corner, corner + size, ui::palette().card, rounding);
-    list.AddRect(corner, corner + size, notice->is_error ? ui::palette().danger : ui::palette().good, rounding, 0,
+    list.AddRect(corner, corner + size, notice.is_error ? ui::palette().danger : ui::palette().good, rounding, 0,
                  ui::px(2));
-    list.AddText(nullptr, 0, corner + padding, ui::palette().text, notice->text.c_str(), nullptr, wrap);
+    list.AddText(nullptr, 0, corner + padding, ui::palette().text, notice.text.c_str(), nullptr, wrap);
     bottom = corner.y - ui::px(8);
   }
 }

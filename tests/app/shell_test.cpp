@@ -82,6 +82,15 @@ TEST(Shell, DrawsNothingWhilePausedAndWakesForAKey) {
   EXPECT_TRUE(window.application().panel().animating());
 }
 
+TEST(Shell, TabTurnsThePageAndNeverLandsInAField) {
+  WindowDriver window;
+  window.click("Kernel");
+  for (int page = 0; page < 5; ++page) window.press(ImGuiKey_Tab);
+  window.frames(2);
+  EXPECT_TRUE(window.shows("Export folder"));
+  EXPECT_FALSE(ImGui::GetIO().WantTextInput);
+}
+
 TEST(Shell, SurvivesATinyWindow) {
   WindowDriver window({.size = {64, 64}});
   for (int page = 0; page < 4; ++page) window.press(ImGuiKey_Tab);

@@ -91,7 +91,9 @@ std::vector<ui::Choice> kernel_choices(const std::string& current, const std::st
 
 void draw_kernel_tab(Heart& heart) {
   ui::heading("Version");
+  ImGui::BeginDisabled(heart.snapshot().racing());  // each lane has its own buttons
   draw_versions(heart);
+  ImGui::EndDisabled();
   ui::heading("Cells a side");
   draw_grid_size(heart);
   Precision precision = heart.main().setup.precision;

@@ -26,7 +26,7 @@ void warn_of_poor_grid(const Scene& scene) {
   const bool too_fine = scheme.too_fine_for_f32() && scene.state().setup.precision == Precision::f32;
   if (!too_fine && !scheme.too_coarse()) return;
   ui::draw_label(scene.list,
-                 too_fine ? "Too fine for f32: rounding bends the wave. Choose f64."
+                 too_fine ? "Too fine for f32: rounding errors build up. Choose f64."
                           : "This grid is too coarse: waves slow down or stall.",
                  {scene.square.centre().x, scene.square.max.y - 70 * scene.unit()}, {0.5F, 1}, 28 * scene.unit(),
                  IM_COL32(255, 209, 102, 255), overlay_plate);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tuple>
+
 #include "sim/cardiac/kernels/cell.cuh"
 #include "sim/cardiac/kernels/kernels.hpp"
 #include "sim/gpu/check.hpp"
@@ -46,6 +48,37 @@ Anatomy block_anatomy(const char* source, Kernel* kernel, BlockShape block,
           .width = block.width,
           .height = block.height,
           .resources = resources_of(kernel, block.width * block.height, shared_bytes)};
+}
+
+// Runs a kernel that takes one whole step, writing E to e_next and R in place.
+struct Fused {
+  template <class Real>
+  using Step = void (*)(Fields<Real>, Coefficients<Real>);
+
+  const char* source;
+  BlockShape block;
+  std::tuple<Step<float>, Step<double>> step;
+
+  template <class Real>
+  void advance(Fields<Real>& f, const Scheme& scheme, int steps,
+               Surface /*surface*/) const {
+    const Coefficients<Real> c = fold<Real>(scheme);
+    for (; steps > 0; --steps) {
+      launch(std::get<Step<Real>>(step), f.n, f.n, block, 0, f, c);
+      f.swap_e();
+    }
+  }
+
+  template <class Real>
+  Anatomy anatomy(const Grid<Real>& /*grid*/) const {
+    return block_anatomy(source, std::get<Step<Real>>(step), block);
+  }
+};
+
+inline std::unique_ptr<Stepper> make_fused(const char* source, BlockShape block,
+                                           Fused::Step<float> f32,
+                                           Fused::Step<double> f64) {
+  return std::make_unique<StepperOf<Fused>>(source, block, std::tuple(f32, f64));
 }
 
 }  // namespace rotor::cardiac

@@ -20,29 +20,10 @@ __global__ void step(Fields<Real> f, Coefficients<Real> c) {
   f.r[i] = recover(c, f.e_next[i], f.r[i]);
 }
 
-struct V2 {
-  BlockShape block;
-
-  template <class Real>
-  void advance(Fields<Real>& f, const Scheme& scheme, int steps,
-               Surface /*surface*/) const {
-    const Coefficients<Real> c = fold<Real>(scheme);
-    for (; steps > 0; --steps) {
-      launch(step<Real>, f.n, f.n, block, 0, f, c);
-      f.swap_e();
-    }
-  }
-
-  template <class Real>
-  Anatomy anatomy(const Grid<Real>& /*grid*/) const {
-    return block_anatomy("v2.cu", step<Real>, block);
-  }
-};
-
 }  // namespace
 
 std::unique_ptr<Stepper> make_v2(const Setup& setup) {
-  return std::make_unique<StepperOf<V2>>(setup.block);
+  return make_fused("v2.cu", setup.block, step<float>, step<double>);
 }
 
 }  // namespace rotor::cardiac

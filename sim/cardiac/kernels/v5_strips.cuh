@@ -4,10 +4,10 @@
 
 namespace rotor::cardiac {
 
-inline constexpr int strip_workers =
-    4;  // one for each of a multiprocessor's schedulers
-inline constexpr int batch_rows =
-    3;  // after three rows, a level's values are back in the registers they began in
+// One for each of a multiprocessor's schedulers.
+inline constexpr int strip_workers = 4;
+// After three rows, a level's values are back in the registers they began in.
+inline constexpr int batch_rows = 3;
 
 // v5 on a large grid. A block streams down a strip of the tissue as an assembly line:
 // each worker warp takes a row Levels steps further in registers and passes it on, and
@@ -33,19 +33,20 @@ struct Strip {
     return divide_up(rows + 2 * depth, batch_rows) + workers;
   }
 
+  // The porter's whole life.
   ROTOR_CELL void carry(const Fields<Real>& f, Surface surface) const {
     const int left = int(blockIdx.x) * width;
     const Porter<Real, Columns, Scars> porter(f, left, min(left + width, f.n), halo);
-    typename Porter<Real, Columns, Scars>::Load loads[batch_rows] =
-        {};  // in flight while a batch is computed
+    // In flight while a batch is computed.
+    typename Porter<Real, Columns, Scars>::Load loads[batch_rows] = {};
     const auto load = [&](int batch) {
 #pragma unroll
       for (int i = 0; i < batch_rows; ++i)
         porter.load(top + min(batch * batch_rows + i - depth, rows + depth), loads[i]);
     };
 #if __CUDA_ARCH__ >= 900
-    cudaGridDependencySynchronize();  // this launch may have started while the one
-                                      // before it drained
+    // This launch may have started while the one before it drained.
+    cudaGridDependencySynchronize();
 #endif
     load(0);
 #pragma unroll 1
@@ -66,6 +67,7 @@ struct Strip {
     }
   }
 
+  // A worker's whole life.
   ROTOR_CELL void work(const Coefficients<Real>& c, int worker) const {
     // A level keeps two rows. When the row below them arrives, it passes the middle one
     // on, a step older.

@@ -47,6 +47,7 @@ __global__ void __launch_bounds__(MostWarps* lanes, 1)
     stale |= unsigned(!own || x + Columns > f.n) << i;
   }
 
+  // From this warp's nearest row to the tile.
   const int distance = max(max(top - (y + Rows - 1), y - (bottom - 1)), 0);
 
   const auto post_rims = [&](int set) {
@@ -59,8 +60,8 @@ __global__ void __launch_bounds__(MostWarps* lanes, 1)
     const Values below = rims[min(warp + 1, warps - 1)][set][0].read();
 #pragma unroll
     for (int i = 0; i < Rows; ++i) {
-      if (Scars && sizeof(Values) > 16)
-        pin(rows[i].scar_codes);  // decoded once, they would not fit
+      // Decoded once and for all, the codes would not fit in the registers.
+      if (Scars && sizeof(Values) > 16) pin(rows[i].scar_codes);
       const Values centre = rows[i].e;
       rows[i] = rows[i].stepped(c, north, i + 1 < Rows ? rows[i + 1].e : below);
       north = centre;
@@ -83,6 +84,7 @@ __global__ void __launch_bounds__(MostWarps* lanes, 1)
     for (int rest = round - useful; rest > 0; --rest) block_barrier();
     steps -= round;
 
+    // Post the rim for the neighbours, or at the end the whole tile.
     if (steps == 0) traded = owned;
     pin(traded);
     pin(stale);

@@ -16,13 +16,21 @@ Lab::Lab(const Scenario& scenario, const Setup& setup) : main_(Simulation(scenar
   begin_run();
 }
 
-void Lab::begin_run() {
+void Lab::restart_race() {
+  if (!race_) return;
+  const auto kernel_of = [this](int lane) { return race_->lanes()[lane].runner.simulation().setup().kernel; };
+  const std::string first = kernel_of(0), second = kernel_of(1);
   race_.reset();
+  race_ = Race(simulation(), first, second);
+}
+
+void Lab::begin_run() {
   history_.clear();
   history_.set_budget(History::budget_at(simulation().tissue().place()));
   traces_ = {};
   main_.forget_speed();
   jumped();
+  restart_race();
 }
 
 void Lab::jumped() {
@@ -65,15 +73,16 @@ void Lab::edit(const Edit& change) {
 void Lab::configure(const Edit& change) {
   const Place before = simulation().tissue().place();
   change(main_.simulation());
-  race_.reset();
   main_.forget_speed();
   if (const Place now = simulation().tissue().place(); now != before) history_.set_budget(History::budget_at(now));
+  restart_race();
 }
 
 bool Lab::fall_back_to_cpu() {
   Setup setup = simulation().setup();
   setup.kernel = "cpu";
   history_.clear();
+  race_.reset();
   try {
     configure([&](Simulation& simulation) { simulation.set_setup(setup); });
     return true;

@@ -26,7 +26,7 @@ class Lab {
   void restart();
   // Changes the tissue or the model, of both lanes in a race.
   void edit(const Edit& change);
-  // Changes how it is computed, which ends a race.
+  // Changes how it is computed, which starts a race again.
   void configure(const Edit& change);
   // After a GPU failure. Returns whether the wave could be kept.
   bool fall_back_to_cpu();
@@ -62,6 +62,7 @@ class Lab {
 
  private:
   double goal() const;
+  void restart_race();
   void begin_run();
   void jumped();
   double take_burst(long long steps, double until, const Canvas* canvas);

@@ -66,7 +66,7 @@ BenchResult run_benchmark(const BenchCase& what, const BenchEffort& effort, cons
   int steps = pass;
   seconds_for(1);
   double seconds = seconds_for(steps);
-  for (; seconds < effort.sample_seconds / 4; seconds = seconds_for(steps)) steps *= 4;
+  while (seconds < effort.sample_seconds / 4) seconds = seconds_for(steps *= 4);
   steps = round_up(std::max(1, static_cast<int>(steps * effort.sample_seconds / seconds)), pass);
 
   std::vector<double> samples;

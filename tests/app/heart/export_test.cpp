@@ -36,9 +36,8 @@ TEST(HeartExport, PicturesShowTheFieldAndCarryItsParameters) {
   window.await_notice("Saved");
   const render::Image shown = read_png(window.exported().at(0));
   EXPECT_EQ(shown.width, window.rect_of(tissue).size().x);
-  EXPECT_THAT(shown.at(shown.width / 4, shown.height / 2),
-              is_colour(window.colour_at(ImVec2(shown.width / 4 + 0.5F, shown.height / 2 + 0.5F) /
-                                         shown.width)));  // NOLINT(bugprone-integer-division): whole pixels
+  const int x = shown.width / 4, y = shown.height / 2;
+  EXPECT_THAT(shown.at(x, y), is_colour(window.colour_at(ImVec2(x + 0.5F, y + 0.5F) / shown.width)));
 
   window.click("Export");
   window.click("A pixel a cell");

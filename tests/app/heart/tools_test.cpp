@@ -26,9 +26,8 @@ TEST(HeartTools, AClickFromTheDesktopStartsAWaveThere) {
   int left = 0, top = 0;
   glfwGetWindowPos(window.application().window().handle(), &left, &top);
   const ImVec2 at = window.point_in(tissue, {0.25F, 0.7F});
-  ASSERT_EQ(
-      std::system(fmt::format("xdotool mousemove {:.0f} {:.0f} sleep 0.1 click 1", left + at.x, top + at.y).c_str()),
-      0);  // NOLINT(bugprone-command-processor): only numbers go in
+  const std::string click = fmt::format("xdotool mousemove {:.0f} {:.0f} sleep 0.1 click 1", left + at.x, top + at.y);
+  ASSERT_EQ(std::system(click.c_str()), 0);  // NOLINT(bugprone-command-processor): only numbers go in
   window.until([&] { return !excited_cells(window.field()).empty(); });
   window.click("Run");
   window.run_until(window.time() + 5);

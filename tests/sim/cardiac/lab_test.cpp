@@ -105,6 +105,10 @@ TEST(Lab, ARaceStartsFromOneStateAndLeavesTheRunAlone) {
   ASSERT_TRUE(race.racing());
   EXPECT_EQ(race.race_start, start);
   for (const Snapshot::Lane& lane : race.lanes) EXPECT_GT(lane.course.time, start);
+  lab.configure([](Simulation& simulation) { simulation.set_grid_size(50); });
+  const Snapshot again = viewer.frame(0);
+  EXPECT_EQ(again.lanes.at(1).scenario().n, 50);
+  EXPECT_EQ(again.lanes.at(1).course.time, start);
   lab.end_race();
   EXPECT_EQ(lab.simulation().time(), start);
 }
