@@ -22,7 +22,7 @@ def main() -> None:
             if mine[0]["block"]:
                 panel.plot([row["block"] for row in mine], rates, marker="o", label=kernel)
             else:
-                panel.set_title(f"n = {n}  ({kernel}, which has no block to choose: {rates[0]:.0f})", fontsize=11)
+                panel.set_title(f"n = {n}  ({kernel}: {rates[0]:.0f})")
         panel.set_ylim(bottom=0)
         panel.tick_params(axis="x", rotation=60)
         panel.grid(alpha=0.3)

@@ -51,6 +51,8 @@ void SpeedMonitor::draw_figures(const Heart& heart) const {
   ui::tooltip(
       "Counting 4 values for a cell and step, as cardiacsim does. A version that takes many steps a pass moves far "
       "fewer: see the roofline.");
+  if (!heart.snapshot().flat_out)
+    ui::note("At a pace, the kernel runs in short bursts. F shows its full speed.", ui::palette().warning);
 }
 
 void SpeedMonitor::draw_plot(float height) const {

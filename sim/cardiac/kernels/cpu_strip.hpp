@@ -42,8 +42,8 @@ class StripPipeline {
 
     for (int y = area_.top - depth_; y < area_.bottom + depth_; ++y) {
       load(y, c, row);
-      const int filled = (y - area_.top + depth_) /
-                         2;  // each level needs two rows before it has a result
+      // Each level needs two rows before it has a result.
+      const int filled = (y - area_.top + depth_) / 2;
       for (int level = 0; level < depth_; ++level) {
         Row& middle = centre[level];
         if (f_.n > largest_cached_grid) prefetch(y + 1, level);

@@ -5,7 +5,7 @@
 namespace rotor::cardiac {
 namespace {
 
-constexpr double burst_seconds = 0.004;
+constexpr double burst_seconds = 0.004;  // a frame may wait for two
 constexpr double sample_interval = 0.4;  // a few points on the upstroke of a beat
 constexpr double longest_frame_seconds = 0.25;
 
@@ -184,7 +184,7 @@ bool Lab::work(std::span<const Canvas> canvases) {
 
   const double time = simulation().time(), dt = simulation().course().scheme().dt;
   const double until = moving() ? goal() : time;
-  long long steps = main_.steps_for(flat_out_ ? 2 * burst_seconds : burst_seconds);
+  long long steps = main_.steps_for(burst_seconds);
   if (!flat_out_) {
     const int a_sample = static_cast<int>(std::clamp(sample_interval / dt, 1.0, 1e6));
     steps = std::min<long long>(steps, round_up(a_sample, simulation().anatomy().steps_per_pass));

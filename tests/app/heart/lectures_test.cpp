@@ -36,7 +36,9 @@ TEST(Lectures, Physiology) {
   choose_scenario(window, "Breakup");
   hurry_until(window, 780);
   EXPECT_GT(window.lane().survey.tip_count, 10);
-  EXPECT_GT(window.panel().heart().trails.segments().size(), 0);
+  // Tips can be followed only if they move little between frames, however slow those are.
+  window.panel().heart().link.post([](Lab& lab) { lab.set_pace(30); });
+  window.until([&] { return window.panel().heart().trails.segments().size() > 300; });
   window.snap("physiology-3-breakup");
   window.click("Timeline", {0.35F, 0.5F});
   window.settle();

@@ -29,6 +29,7 @@ TEST(HeartTools, AClickFromTheDesktopStartsAWaveThere) {
   const std::string click = fmt::format("xdotool mousemove {:.0f} {:.0f} sleep 0.1 click 1", left + at.x, top + at.y);
   ASSERT_EQ(std::system(click.c_str()), 0);  // NOLINT(bugprone-command-processor): only numbers go in
   window.until([&] { return !excited_cells(window.field()).empty(); });
+  window.click("Pace", {0.2F, 0.5F});
   window.click("Run");
   window.run_until(window.time() + 5);
   window.pause();

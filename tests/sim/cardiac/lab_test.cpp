@@ -130,6 +130,14 @@ TEST(Traces, ForgetAProbeThatMoved) {
   EXPECT_THAT(traces_csv(traces.between(0, 2)), testing::EndsWith("\n1.0000,0.5,,,,,,,,,\n2.0000,-1,7,0.75,1,,,,,,\n"));
 }
 
+TEST(Campaign, StopsWhenCancelled) {
+  Campaign campaign(std::vector(10'000, BenchCase{{"cpu"}, 64}), false);
+  campaign.cancel();
+  while (!campaign.finished()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  EXPECT_TRUE(campaign.progress().cancelled);
+  EXPECT_LT(campaign.progress().results.size(), 10'000);
+}
+
 TEST(Campaign, MeasuresEveryVersionAndTheRoofs) {
   const Campaign campaign(all_versions({}, 256, false), true);
   while (!campaign.finished()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
