@@ -41,7 +41,8 @@ GLFWmonitor* monitor_under(int x, int y) {
 
 Window::Window(std::optional<WindowSize> size, bool visible) {
   // NVIDIA's drivers share textures with CUDA under X11, which Wayland desktops offer too.
-  if (std::getenv("DISPLAY") != nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  const bool only_wayland = std::getenv("DISPLAY") == nullptr && std::getenv("WAYLAND_DISPLAY") != nullptr;
+  glfwInitHint(GLFW_PLATFORM, only_wayland ? GLFW_PLATFORM_WAYLAND : GLFW_PLATFORM_X11);
   if (glfwInit() == GLFW_FALSE) fail("there is no display; `rotor sim` needs none");
 
   WindowSize screen{1280, 720};

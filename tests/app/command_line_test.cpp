@@ -116,6 +116,17 @@ TEST(CommandLine, BadInputGetsOneLineAndStatus2) {
   }
 }
 
+TEST(CommandLine, WithNoDisplayTheWindowFailsInOneLine) {
+  const auto run_without_display = [] {
+    unsetenv("DISPLAY");
+    unsetenv("WAYLAND_DISPLAY");
+    std::_Exit(run_command_line({"--kernel", "serial"}, std::cout, std::cerr));
+  };
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(run_without_display(), testing::ExitedWithCode(1),
+              "^rotor: cannot open a window: there is no display[^\n]*\n$");
+}
+
 TEST(CommandLine, InfoAndScreenshotUseTheDisplay) {
   EXPECT_THAT(rotor({"info"}).out, testing::ContainsRegex("SIMD +[A-Z].*GPU .*Driver .*Interop +(yes|no: )"));
   const test::ScratchFolder folder;
