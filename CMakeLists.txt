@@ -26,8 +26,7 @@ target_link_libraries(rotor_support PUBLIC fmt::fmt Threads::Threads)
 rotor_library(gpu sim/gpu)
 target_link_libraries(rotor_gpu PUBLIC rotor_support)
 if(ROTOR_HAS_CUDA)
-  # The static runtime opens the driver only when asked, so one program serves machines with and without it.
-  target_link_libraries(rotor_gpu PUBLIC CUDA::cudart_static)
+  target_link_libraries(rotor_gpu PUBLIC rotor_cudart)
 endif()
 
 rotor_library(cardiac sim/cardiac)
@@ -40,7 +39,7 @@ target_link_libraries(rotor_membrane PUBLIC rotor_gpu)
 rotor_library(render render)
 target_link_libraries(rotor_render PUBLIC rotor_support rotor_glad glm::glm-header-only PRIVATE PkgConfig::stb ZLIB::ZLIB)
 if(ROTOR_HAS_CUDA)
-  target_link_libraries(rotor_render PRIVATE CUDA::cudart_static)
+  target_link_libraries(rotor_render PRIVATE rotor_cudart)
 endif()
 
 rotor_library(app app)

@@ -33,6 +33,15 @@ enable_language(CUDA)
 set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA_STANDARD 20)
-find_package(CUDAToolkit 12.9 REQUIRED)
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.9)
+  message(FATAL_ERROR "Rotor needs CUDA 12.9 or later. Build with -DROTOR_CUDA=OFF, or let ./run install nvcc.")
+endif()
+
+# The static runtime opens the driver only when asked, so one program serves machines with and without it.
+# CMake 3.25's FindCUDAToolkit fails on toolkits that lack nvToolsExt, as recent ones do.
+find_library(CUDA_STATIC_RUNTIME cudart_static HINTS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
+add_library(rotor_cudart INTERFACE)
+target_include_directories(rotor_cudart SYSTEM INTERFACE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+target_link_libraries(rotor_cudart INTERFACE ${CUDA_STATIC_RUNTIME} ${CMAKE_DL_LIBS} rt Threads::Threads)
 set(ROTOR_HAS_CUDA ON)
-message(STATUS "Rotor: CUDA ${CUDAToolkit_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")
+message(STATUS "Rotor: CUDA ${CMAKE_CUDA_COMPILER_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")
