@@ -40,6 +40,7 @@ endif()
 # The static runtime opens the driver only when asked, so one program serves machines with and without it.
 # CMake 3.25's FindCUDAToolkit fails on toolkits that lack nvToolsExt, as recent ones do.
 find_library(CUDA_STATIC_RUNTIME cudart_static HINTS ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
+set(CMAKE_CUDA_RUNTIME_LIBRARY None)
 add_library(rotor_cudart INTERFACE)
 target_include_directories(rotor_cudart SYSTEM INTERFACE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 target_link_libraries(rotor_cudart INTERFACE ${CUDA_STATIC_RUNTIME} ${CMAKE_DL_LIBS} rt Threads::Threads)

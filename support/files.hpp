@@ -36,6 +36,8 @@ class DraftFile {
   int descriptor_ = -1;
 };
 
+// Lets a bad path fail before long work and not after it.
+inline void check_writable(const std::filesystem::path& path) { const DraftFile trial(path); }
 void replace_file(const std::filesystem::path& path, std::string_view bytes);
 std::filesystem::path write_new_file(const std::filesystem::path& wanted, std::string_view bytes);
 // Creates the first free folder of "a", "a-2", "a-3" ... and returns it.

@@ -89,8 +89,7 @@ void run_sim(const SimOptions& options, const Console& console) {
     refuse("t = {} would take {:.1e} steps on this grid; the limit is {:.0e}", scenario.duration,
            scenario.duration / dt, most_steps);
   }
-  std::optional<DraftFile> png;  // opened now, so that a bad path fails before the long run
-  if (options.png) png.emplace(*options.png);
+  if (options.png) check_writable(*options.png);
   if (options.px || options.py || options.nocomm) {
     console.err << "rotor: note: -x, -y and -k are for cardiacsim's MPI build and do nothing here\n";
   }
@@ -105,10 +104,7 @@ void run_sim(const SimOptions& options, const Console& console) {
   const double seconds = run_to_end(simulation, options.plot_interval, console);
   const Survey survey = simulation.survey();
   if (!survey.finite) throw std::runtime_error("the field is no longer finite");
-  if (png) {
-    png->append(png_of(simulation));
-    png->publish_replacing();
-  }
+  if (options.png) replace_file(*options.png, png_of(simulation));
 
   const Norms norms = simulation.norms();
   const long long steps = simulation.course().steps;

@@ -34,19 +34,17 @@ cardiac::Lab lab_of(const WindowOptions& options) {
 void run_frames(Application& application, const WindowOptions& options, const Console& console) {
   constexpr int frames_for_a_screenshot = 60;
   const int frames = options.frames.value_or(frames_for_a_screenshot);
-  std::optional<DraftFile> screenshot;
-  if (options.screenshot) screenshot.emplace(*options.screenshot);
+  if (options.screenshot) check_writable(*options.screenshot);
 
   const Stopwatch clock;
   render::Image picture;
   int drawn = 0;
   while (drawn < frames && !application.window().closing())
-    application.frame(++drawn == frames && screenshot ? &picture : nullptr);
+    application.frame(++drawn == frames && options.screenshot ? &picture : nullptr);
   console.out << fmt::format("{} frames, {:.1f} a second\n{}\n", drawn, drawn / clock.seconds(),
                              application.panel().summary());
-  if (!screenshot || drawn < frames) return;
-  screenshot->append(encode_png(picture, application.panel().image_notes()));
-  screenshot->publish_replacing();
+  if (options.screenshot && drawn == frames)
+    replace_file(*options.screenshot, encode_png(picture, application.panel().image_notes()));
 }
 
 void run_window(const WindowOptions& options, const Console& console) {
