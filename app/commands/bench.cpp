@@ -51,7 +51,7 @@ std::vector<BenchCase> cases_of(BenchOptions options) {
     for (const long long n : options.sizes) {
       check_grid_size(n);
       for (const std::string& name : options.kernels) {
-        const KernelVersion& kernel = require_kernel(name);
+        const KernelVersion& kernel = require_kernel(name, parse_precision(precision));
         Tissue::check_fits(static_cast<int>(n), parse_precision(precision), kernel.place);
         for (const Setup& setup : setups_of(kernel, parse_precision(precision), options)) {
           cases.push_back({setup, static_cast<int>(n), options.scars});

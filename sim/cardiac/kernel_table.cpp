@@ -1,5 +1,6 @@
 #include "sim/cardiac/kernel_table.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "rotor_build.hpp"
@@ -42,27 +43,51 @@ constexpr std::array<KernelVersion, 7> versions{{
      Place::gpu, none, true, ROTOR_IF_CUDA(make_v5)},
 }};
 
-}  // namespace
+// Of a fixed size, so that a guest's arrival moves no entry.
+struct Menu {
+  Menu() { std::ranges::copy(versions, entries.begin()); }
 
-std::string KernelVersion::unavailable_reason() const {
-  return place == Place::gpu ? gpu::device().unavailable_reason : "";
+  std::array<KernelVersion, 16> entries{};
+  std::size_t size = versions.size();
+};
+
+Menu& menu() {
+  static Menu the_menu;
+  return the_menu;
 }
 
-std::span<const KernelVersion> kernel_table() { return versions; }
+}  // namespace
+
+std::string KernelVersion::unavailable_reason(Precision precision) const {
+  if (place == Place::gpu && !gpu::device().available()) return gpu::device().unavailable_reason;
+  return obstacle != nullptr ? obstacle(precision) : "";
+}
+
+std::span<const KernelVersion> kernel_table() { return kernel_menu().first(versions.size()); }
+std::span<const KernelVersion> kernel_menu() { return std::span(menu().entries).first(menu().size); }
+
+void add_guest_kernel(const KernelVersion& guest) {
+  if (std::ranges::count(kernel_menu(), std::string_view(guest.name), &KernelVersion::name) != 0) return;
+  menu().entries.at(menu().size) = guest;
+  ++menu().size;
+}
 
 const KernelVersion& find_kernel(std::string_view name) {
   if (name == "auto") name = gpu::device().available() ? "v5" : "cpu";
   std::string known;
-  for (const KernelVersion& version : versions) {
+  for (const KernelVersion& version : kernel_menu()) {
     if (version.name == name) return version;
     known += fmt::format("{}, ", version.name);
   }
   refuse("there is no kernel '{}'; choose from {}auto", name, known);
 }
 
-const KernelVersion& require_kernel(std::string_view name) {
+const KernelVersion& require_kernel(std::string_view name, Precision precision) {
   const KernelVersion& version = find_kernel(name);
   if (version.place == Place::gpu) gpu::require_device(fmt::format("kernel {}", version.name));
+  if (const std::string reason = version.unavailable_reason(precision); !reason.empty()) {
+    refuse("kernel {} cannot run: {}", version.name, reason);
+  }
   return version;
 }
 

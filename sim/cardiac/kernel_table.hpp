@@ -17,18 +17,23 @@ struct KernelVersion {
   Tuning tuning;  // the part of a Setup that it listens to
   bool draws;     // its last launch can write the window's texture
   std::unique_ptr<Stepper> (*make)(const Setup&);
+  std::string (*obstacle)(Precision) = nullptr;  // why it cannot run though its device is there, or nothing
 
   // Empty if this computer can run it.
-  std::string unavailable_reason() const;
+  std::string unavailable_reason(Precision precision = Precision::f32) const;
 };
 
-// From slowest to fastest at each place. The menu, the benchmark and the tests all read this.
+// The versions of the lecture, from slowest to fastest at each place. The benchmark and the tests read this.
 std::span<const KernelVersion> kernel_table();
+// Those, and after them the guests: kernels of engines that are built on this one.
+std::span<const KernelVersion> kernel_menu();
+// Call it before any other thread uses the menu. A name that is there already is left as it is.
+void add_guest_kernel(const KernelVersion& guest);
 
 // "auto" is the fastest at hand. Throws InputError for an unknown name.
 const KernelVersion& find_kernel(std::string_view name);
 // Also throws if this computer cannot run it.
-const KernelVersion& require_kernel(std::string_view name);
+const KernelVersion& require_kernel(std::string_view name, Precision precision = Precision::f32);
 
 // How many of the processor's threads a setup keeps busy.
 int threads_used(const Setup& setup);

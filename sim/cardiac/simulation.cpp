@@ -9,7 +9,7 @@ namespace {
 constexpr int most_steps_a_call = 4096;
 
 Setup checked(Setup setup) {
-  setup.kernel = require_kernel(setup.kernel).name;
+  setup.kernel = require_kernel(setup.kernel, setup.precision).name;
   check_block(setup.block);
   if (setup.threads < 0 || setup.threads > Setup::most_threads) {
     refuse("the number of threads must be from 1 to {}, not {}", Setup::most_threads, setup.threads);

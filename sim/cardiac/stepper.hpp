@@ -29,7 +29,8 @@ struct Anatomy {
     int shared_bytes;
     double occupancy;
   };
-  std::optional<Resources> resources;  // for GPU kernels
+  std::optional<Resources> resources;            // for GPU kernels
+  std::shared_ptr<const std::string> main_text;  // of sources.front(), for a guest, whose source lies elsewhere
 
   double area_with_halo() const { return (width + 2.0 * halo_x) * (height + 2.0 * halo_y); }
   // For a kernel whose every pass loads each piece with its halo and stores it without.

@@ -50,7 +50,9 @@ void SourceView::draw(const Heart& heart, ui::Rect where) {
       if (i > 0) ImGui::SameLine();
       if (ui::button(sources[i], "", {.selected = i == chosen_})) chosen_ = i;
     }
-    ui::code(sources[chosen_].c_str(), embedded("sim/cardiac/kernels/" + sources[chosen_]));
+    const auto& main_text = heart.main().anatomy.main_text;
+    ui::code(sources[chosen_].c_str(),
+             chosen_ == 0 && main_text ? *main_text : embedded("sim/cardiac/kernels/" + sources[chosen_]));
   });
 }
 

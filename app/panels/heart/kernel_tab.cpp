@@ -2,6 +2,7 @@
 
 #include "app/panels/heart/tabs.hpp"
 #include "app/ui/widgets.hpp"
+#include "sim/gpu/device.hpp"
 
 namespace rotor::app::heart {
 namespace {
@@ -9,10 +10,10 @@ using namespace cardiac;
 
 void draw_versions(Heart& heart) {
   int chosen = -1;
-  const std::vector<ui::Choice> choices = kernel_choices(heart.main().setup.kernel, "", chosen);
-  if (ui::choose(choices, chosen, 4)) heart.choose_kernel(kernel_table()[chosen].name);
+  const std::vector<ui::Choice> choices = kernel_choices(heart, heart.main().setup.kernel, "", chosen);
+  if (ui::choose(choices, chosen, 3)) heart.choose_kernel(kernel_menu()[chosen].name);
   if (const std::string reason = kernel_table().back().unavailable_reason(); !reason.empty())
-    ui::note("v1 to v5 need a GPU: " + reason + ".");
+    ui::note("The others need a GPU: " + reason + ".");
 }
 
 void draw_grid_size(Heart& heart) {
@@ -78,13 +79,15 @@ void draw_tuning(Heart& heart) {
 
 }  // namespace
 
-std::vector<ui::Choice> kernel_choices(const std::string& current, const std::string& id, int& chosen) {
+std::vector<ui::Choice> kernel_choices(const Heart& heart, const std::string& current, const std::string& id,
+                                       int& chosen) {
   std::vector<ui::Choice> choices;
-  for (const KernelVersion& kernel : kernel_table()) {
+  for (const KernelVersion& kernel : kernel_menu()) {
     if (kernel.name == current) chosen = static_cast<int>(choices.size());
-    const std::string reason = kernel.unavailable_reason();
-    choices.push_back({kernel.name + id, fmt::format("{}. {}", kernel.title, kernel.idea),
-                       reason.empty() ? "" : "Needs an NVIDIA GPU: " + reason});
+    const std::string reason = kernel.unavailable_reason(heart.main().setup.precision);
+    choices.push_back(
+        {kernel.name + id, fmt::format("{}. {}", kernel.title, kernel.idea),
+         reason.empty() ? "" : (gpu::device().available() ? "Cannot run: " : "Needs an NVIDIA GPU: ") + reason});
   }
   return choices;
 }

@@ -13,11 +13,11 @@ void cycle(Enum& value, Enum last) {
 
 void next_kernel(Heart& heart, int direction) {
   heart.link.change_setup([direction](Setup& setup) {
-    const auto table = kernel_table();
+    const auto table = kernel_menu();
     auto index = &find_kernel(setup.kernel) - table.data();
     do {
       index = (index + direction + std::ssize(table)) % std::ssize(table);
-    } while (!table[index].unavailable_reason().empty());
+    } while (!table[index].unavailable_reason(setup.precision).empty());
     setup.kernel = table[index].name;
   });
 }

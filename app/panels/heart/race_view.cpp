@@ -57,9 +57,9 @@ void RaceView::draw_lane(Heart& heart, ui::Rect where, TissueWidget& tissue, int
   if (!heart.services.presenting) {
     ui::area(id.c_str(), ui::cut_top(where, ImGui::GetFrameHeight()), [&] {
       int chosen = -1;
-      const std::vector<ui::Choice> choices = kernel_choices(kernels_[lane], id, chosen);
+      const std::vector<ui::Choice> choices = kernel_choices(heart, kernels_[lane], id, chosen);
       if (!ui::choose(choices, chosen)) return;
-      kernels_[lane] = kernel_table()[chosen].name;
+      kernels_[lane] = kernel_menu()[chosen].name;
       start(heart);
     });
   }

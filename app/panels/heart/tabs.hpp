@@ -14,6 +14,7 @@ void draw_kernel_tab(Heart& heart);
 void draw_export_tab(Heart& heart, Exporter& exporter);
 
 // A button for each kernel version, whose labels end in `id`. Sets `chosen` to the index of the current one.
-std::vector<ui::Choice> kernel_choices(const std::string& current, const std::string& id, int& chosen);
+std::vector<ui::Choice> kernel_choices(const Heart& heart, const std::string& current, const std::string& id,
+                                       int& chosen);
 
 }  // namespace rotor::app::heart

@@ -46,8 +46,8 @@ void Lab::load(const Scenario& scenario) {
 }
 
 bool Lab::load(const SavedState& state) {
-  const bool same_kernel = std::ranges::any_of(kernel_table(), [&](const KernelVersion& kernel) {
-    return kernel.name == state.setup.kernel && kernel.unavailable_reason().empty();
+  const bool same_kernel = std::ranges::any_of(kernel_menu(), [&](const KernelVersion& kernel) {
+    return kernel.name == state.setup.kernel && kernel.unavailable_reason(state.setup.precision).empty();
   });
   Setup setup = simulation().setup();
   setup.precision = state.setup.precision;
