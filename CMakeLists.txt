@@ -21,7 +21,7 @@ include(cmake/targets.cmake)
 
 rotor_library(support support)
 rotor_embed(rotor_support)
-target_link_libraries(rotor_support PUBLIC fmt::fmt Threads::Threads)
+target_link_libraries(rotor_support PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
 rotor_library(gpu sim/gpu)
 target_link_libraries(rotor_gpu PUBLIC rotor_support)
@@ -36,6 +36,9 @@ target_link_libraries(rotor_cardiac PUBLIC rotor_gpu glm::glm-header-only
 rotor_library(membrane sim/membrane)
 target_link_libraries(rotor_membrane PUBLIC rotor_gpu)
 
+rotor_library(improve sim/improve)
+target_link_libraries(rotor_improve PUBLIC rotor_cardiac)
+
 rotor_library(render render)
 target_link_libraries(rotor_render PUBLIC rotor_support rotor_glad glm::glm-header-only PRIVATE PkgConfig::stb ZLIB::ZLIB)
 if(ROTOR_HAS_CUDA)
@@ -45,8 +48,8 @@ endif()
 rotor_library(app app)
 target_compile_definitions(rotor_app PUBLIC IMGUI_DEFINE_MATH_OPERATORS GLFW_INCLUDE_NONE
                            PRIVATE ROTOR_VERSION="${PROJECT_VERSION}")
-target_link_libraries(rotor_app PUBLIC rotor_cardiac rotor_membrane rotor_render implot::implot imgui::imgui glfw
-                      nlohmann_json::nlohmann_json rotor_cli11)
+target_link_libraries(rotor_app PUBLIC rotor_cardiac rotor_membrane rotor_improve rotor_render implot::implot
+                      imgui::imgui glfw rotor_cli11)
 
 add_executable(rotor app/main.cpp)
 rotor_warnings(rotor)

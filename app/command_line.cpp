@@ -1,6 +1,7 @@
 #include "app/command_line.hpp"
 
 #include "app/commands/commands.hpp"
+#include "app/guest_kernels.hpp"
 #include "support/error.hpp"
 
 namespace rotor::app {
@@ -14,12 +15,14 @@ int run_command_line(const std::vector<std::string>& arguments, std::ostream& ou
   };
   CLI::App rotor("Live simulations for teaching GPU computing. With no command, opens the window.", "rotor");
   try {
+    add_guest_kernels();
     rotor.set_version_flag("--version", "rotor " ROTOR_VERSION);
     rotor.require_subcommand(0, 1);
     add_window_command(rotor, console);
     add_sim_command(rotor, console);
     add_psys_command(rotor, console);
     add_psys_bench_command(add_bench_command(rotor, console), console);
+    add_improve_command(rotor, console);
     add_info_command(rotor, console);
     rotor.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
     return out.flush() ? 0 : fail(1, "cannot write the output");

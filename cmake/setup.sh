@@ -65,6 +65,7 @@ install_nvcc() {
   local driver version=13.0
   driver=$(nvidia-smi --query-gpu=driver_version --format=csv,noheader 2>/dev/null) || true
   if [[ $driver =~ ^[0-9]+ ]] && ((BASH_REMATCH[0] < 580)); then version=12.9; fi
-  install_environment "$tools/cuda" "cuda-version=$version" cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static
+  install_environment "$tools/cuda" "cuda-version=$version" cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static \
+    cuda-nvrtc-dev
   echo "$tools/cuda/bin/nvcc"
 }

@@ -36,4 +36,9 @@ std::string processor_name() {
   return name.empty() ? "CPU" : name;
 }
 
+std::filesystem::path folder_from(const char* variable, const std::filesystem::path& otherwise) {
+  const char* const value = std::getenv(variable);
+  return value != nullptr && *value != '\0' ? value : otherwise;
+}
+
 }  // namespace rotor

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <string>
 
 namespace rotor {
@@ -10,5 +11,7 @@ std::size_t available_host_memory();
 // Processors this program may run on.
 int available_threads();
 std::string processor_name();
+// The folder that an environment variable names, if it is set and not empty.
+std::filesystem::path folder_from(const char* variable, const std::filesystem::path& otherwise);
 
 }  // namespace rotor

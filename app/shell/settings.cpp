@@ -4,6 +4,7 @@
 
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/host.hpp"
 
 namespace rotor::app {
 
@@ -14,11 +15,6 @@ namespace fs = std::filesystem;
 
 constexpr int format_version = 1;
 constexpr std::size_t largest_file = 16'000;
-
-fs::path folder_from(const char* variable, const fs::path& otherwise) {
-  const char* const value = std::getenv(variable);
-  return value != nullptr && *value != '\0' ? value : otherwise;
-}
 
 Settings parse(const std::string& text, const Settings& defaults) {
   const nlohmann::json file = nlohmann::json::parse(text);

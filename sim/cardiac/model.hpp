@@ -3,6 +3,8 @@
 #include <array>
 #include <cmath>
 
+#include "sim/cardiac/kernels/coefficients.hpp"
+
 namespace rotor::cardiac {
 
 // The Aliev-Panfilov model's parameters, with cardiacsim's values.
@@ -61,15 +63,6 @@ struct Scheme {
 // Rates count these for a cell and step, as cardiacsim does.
 inline constexpr int flops_per_update = 28;
 inline constexpr int values_per_update = 4;
-
-// The scheme with its constants multiplied out; kernels/cell_update.inl shows where each goes.
-template <class Real>
-struct Coefficients {
-  Real alpha;
-  Real offset_e, offset_1, minus_dt, best_growth;
-  Real lag_e, lag_1, least_rate;
-  Real goal_ee, goal_e;
-};
 
 template <class Real>
 Coefficients<Real> fold(const Scheme& scheme) {

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "sim/cardiac/cuda/resources.hpp"
 #include "sim/cardiac/kernels/cell.cuh"
 #include "sim/cardiac/kernels/kernels.hpp"
 #include "sim/gpu/check.hpp"
@@ -25,19 +26,6 @@ void launch(void (*kernel)(Parameters...), int width, int height, BlockShape blo
   kernel<<<blocks, dim3(block.width, block.height), shared_bytes,
            cudaStreamPerThread>>>(arguments...);
   ROTOR_CUDA(cudaGetLastError());
-}
-
-template <class Kernel>
-Anatomy::Resources resources_of(Kernel* kernel, int threads, int shared_bytes) {
-  cudaFuncAttributes attributes{};
-  ROTOR_CUDA(cudaFuncGetAttributes(&attributes, kernel));
-  int resident = 0;
-  ROTOR_CUDA(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, threads,
-                                                           shared_bytes));
-  const double occupancy = resident * double(round_up(threads, 32)) /
-                           gpu::device().threads_per_multiprocessor;
-  return {threads, attributes.numRegs, shared_bytes + int(attributes.sharedSizeBytes),
-          occupancy};
 }
 
 template <class Kernel>

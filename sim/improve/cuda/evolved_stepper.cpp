@@ -1,0 +1,78 @@
+#include "sim/improve/cuda/evolved_stepper.hpp"
+
+#include <mutex>
+
+#include "sim/improve/cuda/loaded_kernel.hpp"
+#include "sim/improve/program.hpp"
+#include "sim/improve/shelf.hpp"
+#include "support/error.hpp"
+
+namespace rotor::improve {
+namespace {
+using namespace cardiac;
+
+// Every change of scenario or setup makes a new stepper, which should not wait for the compiler again.
+gpu::MachineCode compile_once(const std::string& program) {
+  static std::mutex mutex;
+  static std::map<std::string, gpu::MachineCode> compiled;
+  const std::scoped_lock lock(mutex);
+  if (!compiled.contains(program)) compiled[program] = compile_program(program, gpu::device().capability);
+  return compiled[program];
+}
+
+class Evolved {
+ public:
+  explicit Evolved(const SavedKernel& saved)
+      : plain_(binary_of(saved, false)),
+        scarred_(binary_of(saved, true)),
+        text_(std::make_shared<std::string>(program_text(saved.switches, saved.body, saved.precision))) {}
+
+  template <class Real>
+  void advance(Fields<Real>& f, const Scheme& scheme, int steps, Surface /*surface*/) const {
+    (f.scar != nullptr ? scarred_ : plain_).advance(f, scheme, steps);
+  }
+
+  template <class Real>
+  Anatomy anatomy(const Grid<Real>& grid) const {
+    const LoadedKernel& kernel = grid.scar != nullptr ? scarred_ : plain_;
+    const Geometry& launch = kernel.launch();
+    Anatomy tile{{"evolved.cu", "cell_update.inl"},
+                 "tile",
+                 launch.kept_width(),
+                 launch.kept_height(),
+                 launch.halo_x + 1,
+                 launch.halo_y + 1,
+                 launch.steps};
+    // Only E is loaded in the ring.
+    const double held = launch.width * launch.height;
+    tile.values_moved = ((tile.area_with_halo() + held) / (tile.width * tile.height) + 2) / launch.steps;
+    tile.resources = kernel.resources();
+    tile.main_text = text_;
+    return tile;
+  }
+
+ private:
+  static Binary binary_of(const SavedKernel& saved, bool scars) {
+    return {compile_once(program_text(saved.switches, saved.body, saved.precision, {.scars = scars})),
+            Geometry(saved.switches, saved.precision)};
+  }
+
+  LoadedKernel plain_, scarred_;
+  std::shared_ptr<const std::string> text_;
+};
+
+}  // namespace
+
+std::unique_ptr<Stepper> make_evolved_stepper(const std::filesystem::path& file, Precision precision) {
+  const SavedKernel saved = read_kernel(file);
+  if (saved.precision != precision || !Target::this_gpu(precision).admits(saved.switches)) {
+    refuse("{} does not suit this GPU in {}", file.string(), name_of(precision));
+  }
+  try {
+    return std::make_unique<StepperOf<Evolved>>(saved);
+  } catch (const gpu::CompileError& error) {
+    refuse("{} does not compile: {:.300}", file.string(), error.what());
+  }
+}
+
+}  // namespace rotor::improve

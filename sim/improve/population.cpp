@@ -1,0 +1,69 @@
+#include "sim/improve/population.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace rotor::improve {
+namespace {
+
+constexpr int children_a_survivor = 3;
+constexpr double share_of_crossovers = 0.4, chance_of_another_mutation = 0.5;
+
+}  // namespace
+
+Population::Population(const Plan& plan, const Target& target)
+    : plan_(plan), breeder_(target, plan.seed, plan.method != Method::switches) {}
+
+const Genome& Population::pick_parent() {
+  const int one = breeder_.below(survivors_.size()), other = breeder_.below(survivors_.size());
+  return survivors_[std::min(one, other)].genome;
+}
+
+Genome Population::breed() {
+  if (plan_.method == Method::random) return breeder_.draw();
+  const Genome& mother = pick_parent();
+  Genome child = breeder_.chance(share_of_crossovers) ? breeder_.cross(mother, pick_parent()) : mother;
+  const auto is_a_survivor = [&] { return std::ranges::count(survivors_, child, &Member::genome) != 0; };
+  while (is_a_survivor() || breeder_.chance(chance_of_another_mutation)) child = breeder_.mutate(child);
+  return child;
+}
+
+void Population::select(std::vector<Member> members) {
+  // Of genomes with the same code the shortest stays, so patches that change nothing do not pile up.
+  std::ranges::stable_sort(
+      members, {}, [](const Member& member) { return std::pair(-member.trial.rate, member.genome.patches.size()); });
+  const std::string first_failure = members.front().trial.finding.detail;
+  survivors_.clear();
+  for (Member& member : members) {
+    const auto same_code = [&](const Member& survivor) { return survivor.trial.code == member.trial.code; };
+    if (!member.trial.finding.right() || std::ranges::any_of(survivors_, same_code)) continue;
+    survivors_.push_back(std::move(member));
+    if (std::ssize(survivors_) > plan_.population / children_a_survivor) break;
+  }
+  if (survivors_.empty()) throw std::runtime_error("no kernel survived: " + first_failure);
+}
+
+Generation Population::advance(Judge& judge) {
+  std::vector<Genome> genomes;
+  genomes.reserve(survivors_.size() + plan_.population);
+  for (const Member& survivor : survivors_) genomes.push_back(survivor.genome);
+  for (int i = 0; i < plan_.population; ++i) genomes.push_back(breed());
+  const Weighing weighing = judge.weigh(genomes, Care::quick);
+
+  Generation generation;
+  std::vector<Member> members;
+  for (std::size_t i = 0; i < genomes.size(); ++i) {
+    const Trial& trial = weighing.trials[i];
+    members.push_back({genomes[i], trial});
+    if (i < survivors_.size()) continue;
+    tally_.count(trial.finding.outcome, trial.repeat);
+    if (trial.finding.right()) generation.rates.push_back(trial.rate);
+  }
+  select(std::move(members));
+  const auto& [best, trial] = survivors_.front();
+  generation.tally = tally_;
+  generation.best = {best.switches, best.edits(), trial.rate};
+  return generation;
+}
+
+}  // namespace rotor::improve

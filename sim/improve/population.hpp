@@ -1,0 +1,35 @@
+#pragma once
+
+#include "sim/improve/genetics/breeder.hpp"
+#include "sim/improve/judge.hpp"
+#include "sim/improve/record.hpp"
+
+namespace rotor::improve {
+
+// The fastest right genomes so far, no two with the same machine code, and the children they breed.
+class Population {
+ public:
+  struct Member {
+    Genome genome;
+    Trial trial;
+  };
+
+  Population(const Plan& plan, const Target& target);
+
+  // Weighs a generation of children beside the survivors, whom one lucky timing therefore cannot keep alive.
+  Generation advance(Judge& judge);
+  // Fastest first.
+  std::span<const Member> survivors() const { return survivors_; }
+
+ private:
+  Genome breed();
+  const Genome& pick_parent();
+  void select(std::vector<Member> members);
+
+  Plan plan_;
+  Breeder breeder_;
+  std::vector<Member> survivors_{1};
+  Tally tally_;
+};
+
+}  // namespace rotor::improve

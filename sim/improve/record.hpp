@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "sim/improve/genetics/edit.hpp"
+#include "sim/improve/genetics/switches.hpp"
+#include "sim/improve/trial/outcome.hpp"
+
+// What a search did, in terms that do not depend on this version's grammar. Rates are cell updates a second.
+namespace rotor::improve {
+
+enum class Method { genetic, switches, random };
+const char* name_of(Method method);
+Method parse_method(std::string_view name);
+
+struct Plan {
+  int n = 2048;
+  cardiac::Precision precision = cardiac::Precision::f32;
+  Method method = Method::genetic;
+  std::uint64_t seed = 1;
+  double seconds = 120;
+  int population = 32;  // the children of a generation
+  int compilers = 1;
+
+  static constexpr int smallest_n = 64, largest_n = 8192, longest_seconds = 3600;
+  static constexpr int smallest_population = 4, largest_population = 256, most_compilers = 256;
+  // Throws InputError, naming what is out of range.
+  void check() const;
+};
+
+struct Tally {
+  int right = 0, uncompiled = 0, wrong = 0, crashed = 0, timed_out = 0;
+  int repeats = 0;  // of any outcome: their machine code had been seen before
+
+  void count(Outcome outcome, bool repeat);
+  int total() const { return right + uncompiled + wrong + crashed + timed_out; }
+};
+
+struct Specimen {
+  Switches switches;
+  std::vector<Edit> edits;
+  double rate = 0;
+};
+
+struct Generation {
+  double seconds = 0;         // at its end
+  std::vector<double> rates;  // of its children that were right
+  Tally tally;                // since the start
+  Specimen best;              // so far
+};
+
+// Its rates were taken side by side.
+struct Winner {
+  Specimen specimen;
+  double v4 = 0, v5 = 0;
+  int changes_dropped = 0;        // by minimising
+  double rate_without_edits = 0;  // the same switches on the unedited source
+};
+
+struct Record {
+  Plan plan;
+  std::string card;
+  std::string subject;  // the source that the edits apply to
+  double v4 = 0, v5 = 0;
+  std::vector<Generation> generations;
+  std::vector<std::string> rejections;  // why finalists failed validation
+  std::optional<Winner> winner;
+};
+
+}  // namespace rotor::improve

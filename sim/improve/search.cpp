@@ -1,0 +1,75 @@
+#include "sim/improve/search.hpp"
+
+#include "sim/cardiac/tissue.hpp"
+#include "sim/gpu/device.hpp"
+#include "sim/improve/finals.hpp"
+#include "sim/improve/population.hpp"
+#include "sim/improve/shelf.hpp"
+#include "sim/improve/trial/gpu_judge.hpp"
+#include "support/error.hpp"
+#include "support/host.hpp"
+
+namespace rotor::improve {
+namespace {
+
+constexpr std::size_t most_finalists = 5;
+
+}  // namespace
+
+Record run_search(Record record, const Target& target, Judge& judge, Control& control, const Observer& observe) {
+  record.subject = Grammar::of_subject().source();
+  observe(record, Phase::starting);
+  const Weighing start = judge.weigh(std::array{Genome{}}, Care::careful);
+  if (!start.trials[0].finding.right()) {
+    throw std::runtime_error("the unchanged kernel fails: " + start.trials[0].finding.detail);
+  }
+  record.v4 = start.v4;
+  record.v5 = start.v5;
+  record.generations = {
+      {control.seconds_unpaused(), {start.trials[0].rate}, {}, {starting_switches(), {}, start.trials[0].rate}}};
+
+  Population population(record.plan, target);
+  do {
+    observe(record, Phase::breeding);
+    control.checkpoint();
+    record.generations.push_back(population.advance(judge));
+    record.generations.back().seconds = control.seconds_unpaused();
+  } while (control.seconds_unpaused() < record.plan.seconds && !control.finishing_early());
+
+  observe(record, Phase::finals);
+  std::vector<Genome> finalists;
+  for (const Population::Member& survivor : population.survivors()) {
+    if (finalists.size() < most_finalists) finalists.push_back(survivor.genome);
+  }
+  record.winner = choose_winner(finalists, target, judge, record.rejections);
+  return record;
+}
+
+int default_compilers() { return std::min(available_threads(), Plan{}.population); }
+
+std::string search_unavailable_reason() {
+  return gpu::device().available() ? gpu::nvrtc_unavailable_reason() : gpu::device().unavailable_reason;
+}
+
+void require_searchable(const Plan& plan) {
+  plan.check();
+  if (const std::string reason = search_unavailable_reason(); !reason.empty()) {
+    refuse("a search needs an NVIDIA GPU and NVRTC: {}", reason);
+  }
+  // A worker holds two tissues, and one of 1.5 times the side stands in for them.
+  try {
+    cardiac::Tissue::check_fits(plan.n * 3 / 2, plan.precision, cardiac::Place::gpu);
+  } catch (const InputError&) {
+    refuse("the GPU has too little free memory for a search at n = {}", plan.n);
+  }
+}
+
+Record search_on_gpu(const Plan& plan, Control& control, const Observer& observe) {
+  require_searchable(plan);
+  std::filesystem::create_directories(shelf_folder());
+  const Target target = Target::this_gpu(plan.precision);
+  GpuJudge judge({target, plan.n, plan.compilers, plan.seed, shelf_folder()}, control);
+  return run_search({plan, gpu::device().name}, target, judge, control, observe);
+}
+
+}  // namespace rotor::improve

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+
+#include "sim/improve/control.hpp"
+#include "sim/improve/judge.hpp"
+#include "sim/improve/record.hpp"
+
+namespace rotor::improve {
+
+enum class Phase { starting, breeding, finals, over };
+using Observer = std::function<void(const Record&, Phase)>;
+
+// Breeds until the plan's time is up, at least once, and then chooses the winner.
+Record run_search(Record record, const Target& target, Judge& judge, Control& control, const Observer& observe);
+
+// As many as there are processors, or children to compile.
+int default_compilers();
+// Empty if this computer can search.
+std::string search_unavailable_reason();
+// Throws InputError if the plan cannot be carried out here.
+void require_searchable(const Plan& plan);
+Record search_on_gpu(const Plan& plan, Control& control, const Observer& observe);
+
+}  // namespace rotor::improve

@@ -1,0 +1,74 @@
+#include "sim/improve/shelf.hpp"
+
+#include <fmt/ranges.h>
+
+#include <charconv>
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/host.hpp"
+#include "support/json_file.hpp"
+
+namespace rotor::improve {
+namespace {
+namespace fs = std::filesystem;
+
+constexpr JsonFormat format{"rotor-kernel", 1};
+constexpr std::size_t largest_file = 1 << 20;
+constexpr const char* extension = ".kernel";
+
+std::string prefix_for(const std::string& card, cardiac::Precision precision) {
+  return fmt::format("{}-{}-", file_name_from(card), name_of(precision));
+}
+
+// Files are numbered, since a copied folder loses its dates.
+std::pair<int, fs::path> highest_numbered(const std::string& prefix) {
+  std::pair<int, fs::path> highest;
+  std::error_code no_folder;
+  for (const fs::path& path : fs::directory_iterator(shelf_folder(), no_folder)) {
+    const std::string stem = path.stem();
+    if (path.extension() != extension || !stem.starts_with(prefix)) continue;
+    int number = 0;
+    std::from_chars(stem.data() + prefix.size(), stem.data() + stem.size(), number);
+    if (number > 0) highest = std::max(highest, std::pair(number, path));
+  }
+  return highest;
+}
+
+}  // namespace
+
+fs::path shelf_folder() {
+  return folder_from("XDG_DATA_HOME", folder_from("HOME", ".") / ".local" / "share") / "rotor" / "evolved";
+}
+
+fs::path shelve_winner(const Record& record) {
+  const Specimen& winner = record.winner->specimen;
+  const std::string text = format.write({{"card", record.card},
+                                         {"precision", name_of(record.plan.precision)},
+                                         {"n", record.plan.n},
+                                         {"rate", winner.rate},
+                                         {"switches", winner.switches},
+                                         {"source", lines_of(edited(record.subject, winner.edits))}},
+                                        2);
+  const std::string prefix = prefix_for(record.card, record.plan.precision);
+  fs::create_directories(shelf_folder());
+  return write_new_file(shelf_folder() / fmt::format("{}{}{}", prefix, highest_numbered(prefix).first + 1LL, extension),
+                        text);
+}
+
+fs::path newest_on_shelf(const std::string& card, cardiac::Precision precision) {
+  return highest_numbered(prefix_for(card, precision)).second;
+}
+
+SavedKernel read_kernel(const fs::path& path) {
+  SavedKernel kernel;
+  format.read(read_file(path, largest_file), path.string(), [&](const nlohmann::ordered_json& file) {
+    kernel = {file.at("card"), cardiac::parse_precision(file.at("precision").get<std::string>()),
+              file.at("switches").get<Switches>(),
+              fmt::format("{}\n", fmt::join(file.at("source").get<std::vector<std::string>>(), "\n"))};
+    check_switches(kernel.switches);
+  });
+  return kernel;
+}
+
+}  // namespace rotor::improve

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <future>
+
+#include "sim/improve/control.hpp"
+#include "sim/improve/trial/outcome.hpp"
+#include "sim/improve/trial/requests.hpp"
+#include "sim/improve/trial/worker.hpp"
+
+namespace rotor::improve {
+
+// Runs mutants in a worker. A second one stands by, since a new CUDA context takes longer than a hundred trials.
+class Runner {
+ public:
+  Runner(std::vector<std::string> command, std::filesystem::path lock_folder, Control& control);
+
+  Finding check(const CheckRequest& request, double deadline_seconds);
+  // A timing that a pause cut into is taken again, since the GPU may have had other work.
+  Finding time(const TimeRequest& request, double deadline_seconds, Rates& rates);
+
+ private:
+  Finding ask(const Message& request, double deadline_seconds, Message& result);
+  // Makes a new worker in the background, once the old one has ended.
+  void prepare_spare(std::unique_ptr<Worker> used);
+
+  std::vector<std::string> command_;
+  std::filesystem::path lock_folder_;
+  Control& control_;
+  std::unique_ptr<Worker> worker_;
+  std::future<std::unique_ptr<Worker>> spare_;
+};
+
+}  // namespace rotor::improve

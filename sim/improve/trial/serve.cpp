@@ -1,0 +1,58 @@
+#include "sim/improve/trial/serve.hpp"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "rotor_build.hpp"
+#include "sim/gpu/device.hpp"
+#include "sim/improve/cuda/proving_ground.hpp"
+#include "sim/improve/program.hpp"
+#include "sim/improve/trial/protocol.hpp"
+
+namespace rotor::improve {
+namespace {
+
+// Beyond any deadline. It ends a worker that hangs after its parent has gone.
+constexpr unsigned longest_request_seconds = 300;
+
+Message answer(const Message& request) {
+  if (request.contains("compile")) {
+    return Message::binary(compile_program(request["compile"].at("text"), request["compile"].at("capability")));
+  }
+  gpu::require_device("running a kernel");
+#if ROTOR_HAS_CUDA
+  if (request.contains("check")) return first_fault(request["check"]);
+  if (request.contains("time")) return measure_rates(request["time"]);
+#endif
+  return {};
+}
+
+}  // namespace
+
+std::string& worker_program() {
+  static std::string program = "/proc/self/exe";
+  return program;
+}
+
+std::vector<std::string> worker_command(Duty duty) {
+  return {worker_program(), worker_command_name, duty == Duty::run ? "run" : "compile"};
+}
+
+void serve(Duty duty) {
+  // Compilers give way to the window and to the worker that is timing.
+  if (duty == Duty::compile) setpriority(PRIO_PROCESS, 0, 10);
+  if (duty == Duty::run) gpu::device();
+  while (const std::optional<Message> request = receive_request(STDIN_FILENO)) {
+    alarm(longest_request_seconds);
+    Message reply;
+    try {
+      reply["result"] = answer(*request);
+    } catch (const std::exception& error) {
+      reply = {{"error", error.what()}};
+    }
+    alarm(0);
+    send_reply(STDIN_FILENO, reply);
+  }
+}
+
+}  // namespace rotor::improve

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <string_view>
+
+namespace rotor {
+
+// A stored format: one JSON object that says what it is.
+struct JsonFormat {
+  static constexpr int deepest_nesting = 16;
+
+  const char* name;
+  int version;
+
+  std::string write(const nlohmann::ordered_json& contents, int indent = -1) const;
+  // Whatever goes wrong, in `read` too, becomes an InputError that names the origin.
+  void read(std::string_view text, std::string_view origin,
+            const std::function<void(const nlohmann::ordered_json&)>& read) const;
+};
+
+}  // namespace rotor
