@@ -1,6 +1,7 @@
 #include "app/panels/panels.hpp"
 
 #include "app/panels/heart/heart_panel.hpp"
+#include "app/panels/improve/improve_panel.hpp"
 #include "app/panels/membrane/membrane_panel.hpp"
 
 namespace rotor::app {
@@ -10,6 +11,7 @@ Application::MakePanels all_panels(cardiac::Lab& lab) {
     std::vector<std::unique_ptr<Panel>> panels;
     panels.push_back(std::make_unique<heart::HeartPanel>(services, std::move(lab)));
     panels.push_back(std::make_unique<MembranePanel>(services));
+    panels.push_back(std::make_unique<evolution::ImprovePanel>(services));
     return panels;
   };
 }

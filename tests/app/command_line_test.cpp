@@ -1,25 +1,15 @@
-#include "app/command_line.hpp"
-
 #include <nlohmann/json.hpp>
 
 #include "support/files.hpp"
+#include "tests/app/command.hpp"
 #include "tests/app/window_driver.hpp"
 
 namespace rotor::app {
 namespace {
 namespace fs = std::filesystem;
+using test::Outcome;
+using test::rotor;
 using testing::HasSubstr;
-
-struct Outcome {
-  int status;
-  std::string out, err;
-};
-
-Outcome rotor(const std::vector<std::string>& arguments) {
-  std::ostringstream out, err;
-  const int status = run_command_line(arguments, out, err);
-  return {status, out.str(), err.str()};
-}
 
 TEST(Sim, PrintsCardiacsimsReport) {
   const Outcome run = rotor({"sim", "-n", "200", "-t", "100", "-o", "2", "-x", "2", "-y", "2", "-k"});

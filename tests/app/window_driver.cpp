@@ -6,15 +6,20 @@
 
 #include <cstring>
 
+#include "app/guest_kernels.hpp"
 #include "app/panels/panels.hpp"
 #include "sim/cardiac/scenario_file.hpp"
 #include "support/files.hpp"
+#include "tests/helpers/workers.hpp"
 
 namespace rotor::test {
 namespace fs = std::filesystem;
 
 WindowDriver::WindowDriver(const Start& start) {
   setenv("XDG_CONFIG_HOME", home_.path().c_str(), 1);
+  setenv("XDG_DATA_HOME", home_.path().c_str(), 1);
+  app::add_guest_kernels();
+  use_rotor_as_worker();
   if (!start.settings_file.empty()) {
     fs::create_directories(app::settings_path().parent_path());
     replace_file(app::settings_path(), start.settings_file);
@@ -114,11 +119,20 @@ void WindowDriver::press(ImGuiKeyChord chord) {
 
 void WindowDriver::type(const std::string& field, const std::string& text) {
   click(field);
+  type_here(text);
+}
+
+void WindowDriver::type_here(const std::string& text) {
   press(ImGuiMod_Ctrl | ImGuiKey_A);
   ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
   frames(2);
   press(ImGuiKey_Enter);
   frames(1);
+}
+
+void WindowDriver::resize(app::WindowSize size) {
+  glfwSetWindowSize(application_->window().handle(), size.width, size.height);
+  frames(2);
 }
 
 void WindowDriver::drop(const fs::path& file) {

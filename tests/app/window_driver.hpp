@@ -46,6 +46,9 @@ class WindowDriver {
   void press(ImGuiKeyChord chord);
   // Replaces a field's text and presses Enter.
   void type(const std::string& field, const std::string& text);
+  // The same for the field that has the keyboard.
+  void type_here(const std::string& text);
+  void resize(app::WindowSize size);
   void drop(const std::filesystem::path& file);
 
   // Waits for a notice that contains the words, and returns all of it.

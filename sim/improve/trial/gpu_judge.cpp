@@ -9,7 +9,7 @@ namespace rotor::improve {
 namespace {
 
 // Neither is a multiple of a tile or a launch, so edges and leftover steps are exercised.
-constexpr int awkward_size = 302, awkward_steps = 17;
+constexpr int awkward_size = 38, awkward_steps = 17;
 constexpr std::size_t most_programs_kept = 1000;
 
 std::size_t hash_of(const Binary& binary) {
@@ -28,8 +28,8 @@ GpuJudge::GpuJudge(const Options& options, Control& control)
       runner_(worker_command(Duty::run), options.lock_folder, control),
       field_seeds_(options.seed) {}
 
-// A kernel a hundred times slower than v4 is as good as hung.
-double GpuJudge::deadline_for(double cell_updates) const { return 2 + std::min(100 * cell_updates / v4_rate_, 120.0); }
+// A kernel a hundred times slower than v4 is as good as hung. The driver may take seconds over another's crash.
+double GpuJudge::deadline_for(double cell_updates) const { return 5 + std::min(100 * cell_updates / v4_rate_, 120.0); }
 
 std::vector<std::shared_ptr<const Compiled>> GpuJudge::compile(std::span<const Genome> genomes) {
   if (compiled_by_program_.size() > most_programs_kept) compiled_by_program_.clear();

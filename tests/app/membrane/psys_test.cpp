@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "app/command_line.hpp"
 #include "support/files.hpp"
+#include "tests/app/command.hpp"
 #include "tests/helpers/helpers.hpp"
 
 namespace rotor::app {
@@ -14,16 +14,8 @@ using testing::HasSubstr;
 const std::string formula = "tests/data/membrane/satlib_style.cnf";
 const std::string examples = "assets/membrane/examples/";
 
-struct Outcome {
-  int status = 0;
-  std::string out, err;
-};
-
-Outcome rotor(const std::vector<std::string>& arguments) {
-  std::ostringstream out, err;
-  const int status = run_command_line(arguments, out, err);
-  return {status, out.str(), err.str()};
-}
+using test::Outcome;
+using test::rotor;
 
 json psys(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), {"psys", "--json"});

@@ -1,0 +1,94 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/panels/improve/views.hpp"
+#include "app/ui/plots.hpp"
+#include "app/ui/widgets.hpp"
+#include "support/units.hpp"
+
+namespace rotor::app::evolution {
+namespace {
+using namespace improve;
+
+constexpr double giga = 1e9;
+
+void draw_children(std::span<const Generation> generations, float pixels_a_generation) {
+  ImDrawList& list = *ImPlot::GetPlotDrawList();
+  const float radius = std::clamp(0.3F * pixels_a_generation, ui::px(2), ui::px(5));
+  const ImU32 colour = ui::with_alpha(ui::palette().series[1], 0.6F);
+  for (std::size_t number = 0; number < generations.size(); ++number) {
+    const std::vector<double>& rates = generations[number].rates;
+    for (std::size_t i = 0; i < rates.size(); ++i) {
+      // Spread sideways, so that equal speeds do not hide each other.
+      const double place = (static_cast<double>(i) + 0.5) / static_cast<double>(rates.size()) - 0.5;
+      const ImVec2 at = ImPlot::PlotToPixels(static_cast<double>(number) + 0.6 * place, rates[i] / giga);
+      if (pixels_a_generation < ui::px(4)) {
+        list.AddRectFilled(at - ui::px(1, 1), at + ui::px(1, 1), colour);
+      } else {
+        list.AddCircleFilled(at, radius, colour, 8);
+      }
+    }
+  }
+}
+
+void draw_yardstick(const char* name, double rate, ImU32 colour) {
+  ImDrawList& list = *ImPlot::GetPlotDrawList();
+  const float y = ImPlot::PlotToPixels(0, rate / giga).y, left = ImPlot::GetPlotPos().x,
+              right = left + ImPlot::GetPlotSize().x;
+  list.AddLine({left, y}, {right, y}, colour, ui::px(3));
+  ui::draw_label(list, fmt::format("{}: {}", name, format_count(rate)), {right - ui::px(14), y}, {1, 0.5F},
+                 ui::px(ui::large_text), colour, ui::palette().card);
+}
+
+}  // namespace
+
+void draw_speed_chart(const Evolution& evolution) {
+  const Record& record = *evolution.record();
+  const auto generations = std::span(record.generations).first(evolution.generation() + 1);
+  std::vector<double> best;
+  best.reserve(generations.size());
+  for (const Generation& generation : generations) best.push_back(generation.best.rate / giga);
+  const double top = 1.08 * std::max({std::ranges::max(best), evolution.v5() / giga, evolution.v4() / giga});
+  // The room at the right is for the labels.
+  const double right = 1.22 * std::max(evolution.last_generation(), 10);
+
+  ui::plot(
+      "speeds", -1,
+      [&] {
+        ImPlot::SetupAxes("Generation (a dot is a mutant that was right; the line is the best)",
+                          "G cell updates a second");
+        ImPlot::SetupAxesLimits(-0.7, right, 0, top, ImPlotCond_Always);
+        ImPlot::PushPlotClipRect();
+        draw_children(generations, ImPlot::GetPlotSize().x / static_cast<float>(right));
+        draw_yardstick("v4", evolution.v4(), ui::palette().muted);
+        draw_yardstick("v5", evolution.v5(), ui::palette().good);
+        ImPlot::PopPlotClipRect();
+        ui::next_line(ui::palette().accent, 4);
+        ImPlot::PlotLine("best", best.data(), static_cast<int>(best.size()));
+        if (evolution.generation() == 0) return;
+        const double rate = evolution.best().rate;
+        ui::draw_label(*ImPlot::GetPlotDrawList(), format_count(rate),
+                       ImPlot::PlotToPixels(evolution.generation() + 0.3, rate / giga) + ui::px(14, 0), {0, 0.5F},
+                       ui::px(ui::large_text), ui::palette().on_accent, ui::palette().accent);
+      },
+      ImPlotFlags_NoLegend, ui::body_text);
+  ui::mark("Speeds");
+}
+
+void draw_tally(const Evolution& evolution) {
+  const Tally& tally = evolution.shown().tally;
+  const std::array<std::pair<int, const char*>, 6> counts{{{tally.total(), "mutants"},
+                                                           {tally.right, "right"},
+                                                           {tally.wrong, "wrong"},
+                                                           {tally.crashed, "crashed"},
+                                                           {tally.timed_out, "timed out"},
+                                                           {tally.uncompiled, "did not compile"}}};
+  const float width = ui::share_of_row(counts.size());
+  for (const auto& [count, meaning] : counts) {
+    ui::figure(std::to_string(count), meaning, width);
+    ImGui::SameLine();
+  }
+}
+
+}  // namespace rotor::app::evolution

@@ -1,0 +1,97 @@
+#include <fmt/format.h>
+
+#include "app/panels/improve/views.hpp"
+#include "app/ui/widgets.hpp"
+
+namespace rotor::app::evolution {
+namespace {
+using namespace improve;
+
+void draw_plan(Plan& plan) {
+  ui::heading("Method");
+  ui::choose_one({{"Genetic", "Breeds switches and line edits"},
+                  {"Switches", "Breeds switches alone, as a tuner would"},
+                  {"Random", "Draws every mutant afresh, and learns nothing"}},
+                 plan.method);
+  ui::heading("Cells a side");
+  constexpr std::array sizes{512, 1024, 2048, 4096};
+  const float width = ui::share_of_row(sizes.size());
+  for (const int n : sizes) {
+    if (n != sizes.front()) ImGui::SameLine();
+    if (ui::button(std::to_string(n), "The grid size to be fast at", {width, plan.n == n})) plan.n = n;
+  }
+  ui::choose_one({{"f32", "Single precision"}, {"f64", "Double precision"}}, plan.precision);
+  ui::heading("Time");
+  if (ui::slider("Breed for", plan.seconds, 10, 600, fmt::format("{:.0f} s", plan.seconds),
+                 "The finals take a little longer", true)) {
+    plan.seconds = std::round(plan.seconds / 10) * 10;
+  }
+  ui::heading("Seed");
+  int seed = static_cast<int>(plan.seed);
+  if (ui::number_field("Seed", seed, "For the genetic operators and the random fields")) plan.seed = std::max(seed, 0);
+}
+
+void draw_search_buttons(Evolution& evolution) {
+  const std::string& reason = evolution.unavailable_reason();
+  if (!evolution.searching()) {
+    const bool start = ui::button("Start a search", "From v4, on this GPU (S)",
+                                  {ui::whole_row, reason.empty(), reason.empty() ? "" : "Cannot search: " + reason});
+    if (start) evolution.start();
+    if (!reason.empty())
+      ui::note(fmt::format("A search needs a GPU: {}. This is a recording.", reason), ui::palette().warning);
+    return;
+  }
+  const float width = ui::share_of_row(2);
+  if (ui::button(evolution.moving() ? "Pause" : "Resume", "Space", {width, !evolution.moving()})) evolution.toggle();
+  ImGui::SameLine();
+  const bool in_finals = evolution.phase() == Phase::finals;
+  if (ui::button("Finish now", "Breed no more, and choose the winner (F)",
+                 {width, false, in_finals ? "The finals are on" : ""})) {
+    evolution.finish_early();
+  }
+  ui::progress_bar(
+      std::min(evolution.seconds() / evolution.plan.seconds, 1.0),
+      in_finals ? "Finals" : fmt::format("{:.0f} of {:.0f} s", evolution.seconds(), evolution.plan.seconds));
+}
+
+void draw_replay(Evolution& evolution) {
+  ui::heading("Replay");
+  const std::string busy = evolution.searching() ? "A search is on" : "";
+  const std::string no_replay = evolution.record() == nullptr ? "There is no search yet" : busy;
+  const bool playing = evolution.moving() && !evolution.searching();
+  const float width = ui::share_of_row(2);
+  if (ui::button(playing ? "Pause" : "Play", "The search that is shown (Space)", {width, false, no_replay}))
+    evolution.toggle();
+  ImGui::SameLine();
+  if (ui::button("Built-in search", "A real one, recorded on another GPU", {width, false, busy}))
+    evolution.replay_built_in();
+  if (!no_replay.empty()) return;
+  double generation = evolution.generation();
+  if (ui::slider("Generation", generation, 0, std::max(evolution.last_generation(), 1),
+                 std::to_string(evolution.generation()), "← and →")) {
+    evolution.scrub_to(static_cast<int>(std::lround(generation)));
+  }
+}
+
+}  // namespace
+
+void draw_controls(Evolution& evolution) {
+  draw_search_buttons(evolution);
+  if (evolution.unavailable_reason().empty()) {
+    ImGui::BeginDisabled(evolution.searching());
+    draw_plan(evolution.plan);
+    ImGui::EndDisabled();
+  }
+  draw_replay(evolution);
+  ui::heading("Show");
+  const std::string nothing = evolution.record() == nullptr ? "There is no search yet" : "";
+  Stage stage = evolution.shown_stage();
+  if (ui::choose_one({{"Speed", "Every mutant, by generation (G goes through these)", nothing},
+                      {"Source", "The best kernel, as it is compiled", nothing},
+                      {"Method", "How a search works"}},
+                     stage)) {
+    evolution.stage = stage;
+  }
+}
+
+}  // namespace rotor::app::evolution

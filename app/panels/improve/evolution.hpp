@@ -1,0 +1,64 @@
+#pragma once
+
+#include "app/shell/panel.hpp"
+#include "sim/improve/live_search.hpp"
+
+namespace rotor::app::evolution {
+
+enum class Stage { speed, source, method };
+
+// The search that the panel shows: a live one, one that has ended, or a recording.
+class Evolution {
+ public:
+  explicit Evolution(Services& shell);
+
+  // Throws InputError, and changes nothing, if the plan cannot be carried out.
+  void start();
+  void finish_early();
+  void replay(improve::Record record, bool from_the_start);
+  void replay_built_in();
+  // Starts, pauses or resumes, whichever is next.
+  void toggle();
+  void scrub_to(int generation);
+  void save_record() const;
+  // A search waits while the panel is hidden, since the others use the GPU.
+  void set_visible(bool visible);
+  void update(double frame_seconds);
+
+  bool searching() const { return search_ != nullptr; }
+  bool moving() const { return searching() ? !paused_ : playing_; }
+  bool recorded() const { return recorded_; }
+  improve::Phase phase() const { return phase_; }
+  double seconds() const;
+  const std::string& unavailable_reason() const { return unavailable_reason_; }
+
+  // Null until there is a generation to show.
+  const improve::Record* record() const { return record_ && !record_->generations.empty() ? record_.get() : nullptr; }
+  Stage shown_stage() const { return record() != nullptr ? stage : Stage::method; }
+  // These need a record.
+  int last_generation() const { return static_cast<int>(record_->generations.size()) - 1; }
+  int generation() const { return static_cast<int>(position_); }
+  const improve::Generation& shown() const { return record_->generations[generation()]; }
+  const improve::Winner* winner() const;
+  const improve::Specimen& best() const { return winner() != nullptr ? winner()->specimen : shown().best; }
+  double v4() const { return winner() != nullptr ? winner()->v4 : record_->v4; }
+  double v5() const { return winner() != nullptr ? winner()->v5 : record_->v5; }
+
+  Services& services;
+  improve::Plan plan;
+  Stage stage = Stage::speed;
+
+ private:
+  void follow_search();
+
+  std::string unavailable_reason_ = improve::search_unavailable_reason();
+  std::unique_ptr<improve::LiveSearch> search_;
+  std::shared_ptr<const improve::Record> record_;
+  improve::Phase phase_ = improve::Phase::over;
+  double position_ = 0;  // in generations
+  bool recorded_ = false;
+  bool playing_ = false;
+  bool paused_ = false;
+};
+
+}  // namespace rotor::app::evolution

@@ -1,0 +1,105 @@
+#include "app/panels/improve/improve_panel.hpp"
+
+#include <fmt/format.h>
+
+#include "app/panels/improve/views.hpp"
+#include "app/ui/widgets.hpp"
+#include "sim/gpu/device.hpp"
+#include "sim/improve/record_file.hpp"
+
+namespace rotor::app::evolution {
+namespace {
+using namespace improve;
+
+std::string headline(const Evolution& evolution) {
+  if (evolution.searching() && evolution.record() == nullptr) return "Timing v4 and v5";
+  if (evolution.shown_stage() == Stage::method) return "Evolve a faster kernel";
+  const double rate = evolution.best().rate;
+  const std::string stage = evolution.winner() != nullptr        ? "Winner"
+                            : evolution.phase() == Phase::finals ? "Finals"
+                                                                 : fmt::format("Generation {}", evolution.generation());
+  return fmt::format("{}: {:.2f} times v4, {:.0f}% of v5", stage, rate / evolution.v4(), 100 * rate / evolution.v5());
+}
+
+std::string conditions(const Evolution& evolution) {
+  const Record& record = *evolution.record();
+  return fmt::format("{0} on {1}  ·  {2} × {2} cells in {3}", evolution.recorded() ? "Recorded" : "Measured",
+                     record.card, record.plan.n, name_of(record.plan.precision));
+}
+
+}  // namespace
+
+std::vector<std::string> ImprovePanel::extensions() const { return {record_extension}; }
+
+void ImprovePanel::open(const std::filesystem::path& file) { evolution_.replay(read_record(file), true); }
+
+std::string ImprovePanel::status() const {
+  if (evolution_.record() == nullptr) return "Ready to search on " + gpu::device().name;
+  const Plan& plan = evolution_.record()->plan;
+  return fmt::format("{}  ·  {} search, seed {}  ·  {:.0f} s  ·  {} mutants had machine code seen before",
+                     conditions(evolution_), name_of(plan.method), plan.seed, evolution_.seconds(),
+                     evolution_.shown().tally.repeats);
+}
+
+void ImprovePanel::save_picture() { evolution_.services.screen_exports.push_back({picture_area_, "evolution"}); }
+
+std::vector<Shortcut> ImprovePanel::shortcuts() {
+  Evolution& evolution = evolution_;
+  const auto scrub_by = [&](int by) { return [&evolution, by] { evolution.scrub_to(evolution.generation() + by); }; };
+  const auto start = [&] {
+    if (!evolution.searching()) evolution.start();
+  };
+  const auto next_stage = [&] { evolution.stage = static_cast<Stage>((static_cast<int>(evolution.stage) + 1) % 3); };
+  return {
+      {ImGuiKey_S, "S", "Start a search", start},
+      {ImGuiKey_Space, "Space", "Pause or resume; replay", [&] { evolution.toggle(); }},
+      {ImGuiKey_F, "F", "Finish now", [&] { evolution.finish_early(); }},
+      {ImGuiKey_LeftArrow, "←  →", "Previous, next generation", scrub_by(-1), true},
+      {ImGuiKey_RightArrow, "", "", scrub_by(1), true},
+      {ImGuiKey_G, "G", "Speed, source, method", next_stage},
+      {ImGuiKey_P, "P", "Save the picture as a PNG", [this] { save_picture(); }},
+      {ImGuiMod_Ctrl | ImGuiKey_S, "Ctrl+S", "Save the search", [&] { evolution.save_record(); }},
+  };
+}
+
+void ImprovePanel::draw_exports() {
+  ui::heading("Export");
+  const float width = ui::share_of_row(2);
+  if (ui::button("Save picture", "A PNG of the chart and the best genome (P)", {width})) save_picture();
+  ImGui::SameLine();
+  const char* const nothing = evolution_.record() == nullptr ? "There is no search yet" : "";
+  if (ui::button("Save search", "A file that replays on any computer (Ctrl+S)", {width, false, nothing}))
+    evolution_.save_record();
+}
+
+void ImprovePanel::draw(ui::Rect area) {
+  evolution_.update(ImGui::GetIO().DeltaTime);
+  if (!evolution_.services.presenting) {
+    ui::card("controls", ui::cut_left(area, std::min(ui::px(416), 0.4F * area.size().x)), [&] {
+      draw_controls(evolution_);
+      draw_exports();
+    });
+  }
+  picture_area_ = area;
+  if (area.size().x > ui::px(1050)) {
+    ui::card("switches", ui::cut_right(area, ui::px(470)), [&] { draw_switches(evolution_); });
+  }
+  draw_stage(area);
+}
+
+void ImprovePanel::draw_stage(ui::Rect where) {
+  const Stage stage = evolution_.shown_stage();
+  if (stage == Stage::speed) {
+    ui::card("edits", ui::cut_bottom(where, 0.2F * where.size().y), [&] { draw_line_edits(evolution_); });
+    ui::card("tally", ui::cut_bottom(where, ui::px(62) + 2 * ImGui::GetStyle().WindowPadding.y),
+             [&] { draw_tally(evolution_); });
+  }
+  ui::card("stage", where, [&] {
+    ui::title(headline(evolution_));
+    if (stage == Stage::method) return draw_method();
+    ui::text(conditions(evolution_), evolution_.recorded() ? ui::palette().warning : ui::palette().muted);
+    stage == Stage::source ? draw_source(evolution_) : draw_speed_chart(evolution_);
+  });
+}
+
+}  // namespace rotor::app::evolution

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/panels/improve/evolution.hpp"
+
+// Each fills the card that it is called in.
+namespace rotor::app::evolution {
+
+void draw_controls(Evolution& evolution);
+void draw_method();
+void draw_switches(const Evolution& evolution);
+
+// These need a record.
+void draw_speed_chart(const Evolution& evolution);
+void draw_tally(const Evolution& evolution);
+void draw_line_edits(const Evolution& evolution);
+void draw_source(const Evolution& evolution);
+
+}  // namespace rotor::app::evolution

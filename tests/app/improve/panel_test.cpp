@@ -1,0 +1,135 @@
+#include "app/panels/improve/improve_panel.hpp"
+#include "sim/improve/record_file.hpp"
+#include "support/files.hpp"
+#include "tests/app/heart/heart_window.hpp"
+#include "tests/helpers/workers.hpp"
+
+namespace rotor::app::evolution {
+namespace {
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+class EvolutionWindow : public test::HeartWindow {
+ public:
+  explicit EvolutionWindow(WindowSize size = {1280, 720}) : HeartWindow({.size = size}) {
+    click("Evolution");
+    improve_panel = &dynamic_cast<ImprovePanel&>(application().panel());
+  }
+
+  Evolution& evolution() const { return improve_panel->evolution(); }
+  ImprovePanel* improve_panel;
+};
+
+TEST(EvolutionPanel, ReplaysARecordingLabelledWithItsCard) {
+  EvolutionWindow window({1920, 1080});
+  const Evolution& evolution = window.evolution();
+  EXPECT_EQ(evolution.recorded(), !improve::search_unavailable_reason().empty());
+  window.snap("evolution-1-first");
+  window.click("Built-in search");
+  window.until([&] { return evolution.generation() >= 2; });
+  window.press(ImGuiKey_Space);
+  EXPECT_FALSE(window.improve_panel->animating());
+  EXPECT_THAT(window.improve_panel->status(), HasSubstr("Recorded on NVIDIA H100"));
+  EXPECT_EQ(evolution.winner(), nullptr);
+
+  const int paused_at = evolution.generation();
+  window.press(ImGuiKey_RightArrow);
+  EXPECT_EQ(evolution.generation(), paused_at + 1);
+  window.click("Generation", {0.4F, 0.5F});
+  window.snap("evolution-2-midway");
+  window.click("Generation", {0.999F, 0.5F});
+  ASSERT_NE(evolution.winner(), nullptr);
+  EXPECT_EQ(window.shows("Diff"), !evolution.best().edits.empty());
+  window.snap("evolution-3-winner");
+  window.click("Source");
+  EXPECT_TRUE(window.shows("Code"));
+  window.snap("evolution-4-source");
+  window.press(ImGuiKey_G);
+  EXPECT_FALSE(window.shows("Code"));
+  window.snap("evolution-4-then-method");
+}
+
+TEST(EvolutionPanel, FitsASmallScreenInBothThemesAndPresents) {
+  EvolutionWindow window;
+  EXPECT_THAT(window.clipped_widgets(), IsEmpty());
+  window.click("Built-in search");
+  window.click("Generation", {0.999F, 0.5F});
+  window.press(ImGuiKey_L);
+  EXPECT_THAT(window.clipped_widgets(), IsEmpty());
+  window.snap("evolution-5-small");
+  window.application().services().presenting = true;
+  window.frames(2);
+  EXPECT_TRUE(window.shows("Speeds"));
+  EXPECT_FALSE(window.shows("Built-in search"));
+}
+
+TEST(EvolutionPanel, SavesASearchThatOpensAgainAndRefusesADamagedOne) {
+  EvolutionWindow window;
+  window.click("Built-in search");
+  window.click("Save search");
+  window.click("Save picture");
+  const auto files = window.exported();
+  ASSERT_EQ(files.size(), 2);
+  EXPECT_GT(test::read_png(files[0]).width, 800);
+  const std::string saved = read_file(files[1], 1 << 24);
+  EXPECT_EQ(saved, improve::encode_record(improve::built_in_record()));
+
+  const improve::Record* const before = window.evolution().record();
+  window.drop(window.home().write("cut.evolution", saved.substr(0, saved.size() / 2)));
+  EXPECT_THAT(window.await_notice("cut.evolution"), HasSubstr("line 1"));
+  EXPECT_EQ(window.evolution().record(), before);
+  window.click("Heart");
+  window.drop(files[1]);
+  EXPECT_EQ(&window.application().panel(), window.improve_panel);
+  EXPECT_TRUE(window.evolution().moving());
+}
+
+TEST(EvolutionPanel, SaysWhyItCannotSearch) {
+  if (improve::search_unavailable_reason().empty()) GTEST_SKIP() << "this computer can search";
+  EvolutionWindow window;
+  window.press(ImGuiKey_S);
+  EXPECT_THAT(window.await_notice("a search needs"), HasSubstr(improve::search_unavailable_reason()));
+  EXPECT_NE(window.evolution().record(), nullptr);
+}
+
+TEST(EvolutionPanel, SearchesPausesAndSendsItsWinnerToTheRace) {
+  SKIP_WITHOUT_GPU();
+  SKIP_WITHOUT_NVRTC();
+  EvolutionWindow window({1920, 1080});
+  const Evolution& evolution = window.evolution();
+  window.click("Start a search");
+  window.until([&] { return evolution.generation() >= 3; });
+  window.snap("evolution-6-live");
+  window.click("Pause");
+  const double seconds = evolution.seconds();
+  window.frames(5);
+  EXPECT_EQ(evolution.seconds(), seconds);
+  window.click("Resume");
+  window.click("Heart");
+  const double hidden_at = evolution.seconds();
+  EXPECT_GT(hidden_at, seconds);
+  window.frames(5);
+  EXPECT_EQ(evolution.seconds(), hidden_at) << "it must not time kernels beside the heart";
+  window.click("Evolution");
+  window.click("Finish now");
+  window.await_notice("The winner is now");
+
+  window.click("Heart");
+  window.click("Kernel");
+  window.click("2048");
+  window.click("evolved");
+  window.until([&] { return window.lane().setup.kernel == "evolved"; });
+  EXPECT_EQ(window.lane().anatomy.steps_per_pass, evolution.best().switches.at("STEPS"));
+  window.click("Source");
+  window.snap("evolution-7-in-the-heart");
+  window.click("Race");
+  window.click("evolved##lane2");
+  window.until([&] {
+    const cardiac::Snapshot& now = window.snapshot();
+    return now.racing() && now.lanes[1].setup.kernel == "evolved" && now.lanes[1].course.time > now.race_start + 2;
+  });
+  window.snap("evolution-8-race");
+}
+
+}  // namespace
+}  // namespace rotor::app::evolution

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "sim/gpu/nvrtc.hpp"
+#include "sim/improve/trial/serve.hpp"
+#include "tests/helpers/helpers.hpp"
+
+#define SKIP_WITHOUT_NVRTC() \
+  if (!::rotor::gpu::nvrtc_unavailable_reason().empty()) GTEST_SKIP() << ::rotor::gpu::nvrtc_unavailable_reason()
+
+namespace rotor::test {
+
+// A test program is no worker, but rotor is built in the folder above it.
+inline void use_rotor_as_worker() {
+  improve::worker_program() = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "rotor";
+}
+
+}  // namespace rotor::test

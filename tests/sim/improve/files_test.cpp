@@ -1,0 +1,65 @@
+#include <nlohmann/json.hpp>
+
+#include "sim/improve/record_file.hpp"
+#include "sim/improve/shelf.hpp"
+#include "support/files.hpp"
+#include "tests/sim/improve/fixtures.hpp"
+
+namespace rotor::improve {
+namespace {
+using cardiac::Precision;
+using Json = nlohmann::json;
+using testing::HasSubstr;
+
+std::string saved_search() { return read_file("tests/data/improve/version-1.evolution", 1 << 20); }
+
+TEST(RecordFile, OfVersion1OpensWhole) {
+  const Record record = decode_record(saved_search(), "saved");
+  EXPECT_EQ(record.card, "NVIDIA H100 80GB HBM3");
+  EXPECT_EQ(Json::parse(encode_record(record)), Json::parse(saved_search()));
+}
+
+TEST(RecordFile, ReadsAlikeAfterAnEditorHasBeenAtIt) {
+  const std::string roomy = "\xEF\xBB\xBF\r\n" + Json::parse(saved_search()).dump(2) + "\r\n\r\n";
+  EXPECT_EQ(encode_record(decode_record(roomy, "roomy")), encode_record(decode_record(saved_search(), "saved")));
+}
+
+TEST(RecordFile, ThatIsDamagedIsRefusedWithTheCause) {
+  const std::vector<std::tuple<const char*, Json, const char*>> damage{
+      {"/format", "other", "not a rotor-evolution"},
+      {"/version", 2, "version is 2"},
+      {"/v4", 0, "not a rate"},
+      {"/generations", Json::array(), "no generation"},
+      {"/generations/1/seconds", -1, "out of order"},
+      {"/generations/1/tally/wrong", 1e30, "wrong cannot be"},
+      {"/generations/1/best/switches/LOAD_CACHE", 9, "LOAD_CACHE cannot be 9"},
+      {"/winner/edits", "none", "edits must be a list"}};
+  for (const auto& [place, value, cause] : damage) {
+    Json file = Json::parse(saved_search());
+    file[Json::json_pointer(place)] = value;
+    EXPECT_THAT(test::refusal([&] { decode_record(file.dump(), "mine"); }),
+                testing::AllOf(HasSubstr("mine"), HasSubstr(cause)));
+  }
+  EXPECT_THAT(test::refusal([] { decode_record(std::string(100'000, '['), "deep"); }), HasSubstr("nested"));
+}
+
+TEST(Shelf, KeepsEveryWinnerAndOffersTheNewestForTheCardAndPrecision) {
+  const test::ScratchFolder home;
+  setenv("XDG_DATA_HOME", home.path().c_str(), 1);
+  Record record = decode_record(saved_search(), "saved");
+  EXPECT_EQ(newest_on_shelf(record.card, Precision::f32), "");
+  std::set<std::filesystem::path> files;
+  for (int i = 0; i < 10; ++i) files.insert(shelve_winner(record));
+  record.winner->specimen.edits = {{1, false, "// the newest"}};
+  files.insert(shelve_winner(record));
+  EXPECT_EQ(files.size(), 11);
+
+  const SavedKernel newest = read_kernel(newest_on_shelf(record.card, Precision::f32));
+  EXPECT_EQ(newest.body, "// the newest\n" + record.subject);
+  EXPECT_EQ(newest.switches, record.winner->specimen.switches);
+  EXPECT_EQ(newest_on_shelf(record.card, Precision::f64), "");
+  EXPECT_EQ(newest_on_shelf("NVIDIA H100", Precision::f32), "");
+}
+
+}  // namespace
+}  // namespace rotor::improve

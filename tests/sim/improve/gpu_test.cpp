@@ -1,0 +1,111 @@
+#include "sim/cardiac/scenario_file.hpp"
+#include "sim/cardiac/simulation.hpp"
+#include "sim/improve/evolved_kernel.hpp"
+#include "sim/improve/genetics/breeder.hpp"
+#include "sim/improve/program.hpp"
+#include "sim/improve/search.hpp"
+#include "sim/improve/shelf.hpp"
+#include "sim/improve/trial/gpu_judge.hpp"
+#include "support/host.hpp"
+#include "tests/sim/improve/fixtures.hpp"
+
+namespace rotor::improve {
+namespace {
+using cardiac::Precision;
+
+class OnTheGpu : public testing::Test {
+ protected:
+  void SetUp() override {
+    SKIP_WITHOUT_GPU();
+    SKIP_WITHOUT_NVRTC();
+    test::use_rotor_as_worker();
+    setenv("XDG_DATA_HOME", home.path().c_str(), 1);
+  }
+
+  GpuJudge judge_for(Precision precision) {
+    return {{Target::this_gpu(precision), 512, available_threads(), 1, home.path()}, control};
+  }
+
+  const test::ScratchFolder home;
+  Control control;
+};
+
+TEST_F(OnTheGpu, AnySwitchesGiveV3sBits) {
+  for (const Precision precision : {Precision::f32, Precision::f64}) {
+    GpuJudge judge = judge_for(precision);
+    Breeder breeder(Target::this_gpu(precision), 2, false);
+    std::vector<Genome> genomes(1);
+    while (genomes.size() < 16) genomes.push_back(breeder.draw());
+    for (const Trial& trial : judge.weigh(genomes, Care::quick).trials) {
+      EXPECT_EQ(trial.finding.detail, "");
+      EXPECT_GT(trial.rate, 0);
+    }
+    EXPECT_EQ(judge.validate(genomes[1]).detail, "");
+  }
+}
+
+TEST_F(OnTheGpu, WrongMutantsAreCaughtAndRepeatsKnown) {
+  const std::array genomes{genome_with({}, {erasing(RuleType::statement, "recover")}),
+                           genome_with({}, {erasing(RuleType::statement, "f.r_next")}),
+                           genome_with({}, {erasing(RuleType::condition, "y + j < f.n")}),
+                           genome_with({}, {erasing(RuleType::loop_test, "step < steps")}),
+                           Genome{},
+                           genome_with({}, {erasing(RuleType::statement, "load_vector")})};
+  const std::vector<Trial> trials = judge_for(Precision::f32).weigh(genomes, Care::quick).trials;
+  for (int i = 0; i < 4; ++i) EXPECT_EQ(trials[i].finding.outcome, Outcome::wrong) << i << trials[i].finding.detail;
+  EXPECT_THAT(trials[2].finding.detail, testing::StartsWith("0 wrong cells")) << "it only writes below the tissue";
+  EXPECT_TRUE(trials[5].repeat);
+  EXPECT_EQ(trials[5].rate, trials[4].rate);
+}
+
+TEST_F(OnTheGpu, ValidationCatchesWhatTheSearchCannotSee) {
+  GpuJudge judge = judge_for(Precision::f32);
+  // 38 and 512 rows are whole numbers of these tiles.
+  const Genome lucky = genome_with({{"BLOCK_HEIGHT", 2}}, {erasing(RuleType::condition, "y + j < f.n")});
+  EXPECT_TRUE(judge.weigh(std::array{lucky}, Care::quick).trials[0].finding.right());
+  EXPECT_THAT(judge.validate(lucky).detail, testing::HasSubstr("stray writes at n = 3"));
+}
+
+TEST_F(OnTheGpu, AnOutOfBoundsMutantAndAnEndlessOneAreSurvived) {
+  Runner runner(worker_command(Duty::run), home.path(), control);
+  const auto outcome_with = [&](const std::string& statement, double deadline = 30) {
+    const int first_store = Grammar::of_subject().rules()[erasing(RuleType::statement, "f.e_next").target].line;
+    const std::string body = edited(Grammar::of_subject().source(), std::array{Edit{first_store, false, statement}});
+    const Binary binary{
+        compile_program(program_text(starting_switches(), body, Precision::f32), gpu::device().capability),
+        Geometry(starting_switches(), Precision::f32)};
+    return runner.check({binary, Precision::f32, {{64, 2}}, 1}, deadline).outcome;
+  };
+  EXPECT_EQ(outcome_with(""), Outcome::right);
+  EXPECT_EQ(outcome_with("f.e_next[1LL << 40] = 0;"), Outcome::crashed);
+  EXPECT_EQ(outcome_with(""), Outcome::right);
+  EXPECT_EQ(outcome_with("while (*(volatile Real*)f.e >= 0) {}", 1), Outcome::timed_out);
+  EXPECT_EQ(outcome_with(""), Outcome::right);
+}
+
+TEST_F(OnTheGpu, AWinnerJoinsTheHeartsMenuAndGivesItsBits) {
+  add_evolved_kernel();
+  cardiac::Scenario scenario = cardiac::load_scenario("anchored");
+  scenario.n = 203;
+  EXPECT_THAT(test::refusal([&] { cardiac::Simulation(scenario, {"evolved"}); }),
+              testing::HasSubstr("none has been evolved"));
+
+  const Record record = search_on_gpu(
+      {.n = 1024, .method = Method::random, .seconds = 0, .population = 8, .compilers = available_threads()}, control,
+      [](const Record&, Phase) {});
+  ASSERT_TRUE(record.winner);
+  shelve_winner(record);
+  const auto field_from = [&](const char* kernel) {
+    cardiac::Simulation simulation(scenario, {kernel});
+    simulation.advance(101);
+    simulation.remove_scars();
+    simulation.advance(50);
+    EXPECT_GT(simulation.anatomy().resources->registers, 0);
+    return simulation.tissue().copy_to(cardiac::Place::host).packed();
+  };
+  EXPECT_TRUE(field_from("evolved") == field_from("v5"));
+  EXPECT_NE(cardiac::find_kernel("evolved").unavailable_reason(Precision::f64), "");
+}
+
+}  // namespace
+}  // namespace rotor::improve
