@@ -1,0 +1,63 @@
+#include "tests/monkey/keeper.hpp"
+
+#include <fmt/format.h>
+#include <glad/gl.h>
+#include <malloc.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <regex>
+
+#include "support/embedded.hpp"
+
+namespace rotor::test {
+namespace {
+
+std::size_t resident_bytes() {
+  malloc_trim(0);
+  std::size_t all = 0, resident = 0;
+  std::ifstream("/proc/self/statm") >> all >> resident;
+  return resident * sysconf(_SC_PAGESIZE);
+}
+
+void require(bool holds, const std::string& otherwise) {
+  if (!holds) throw std::runtime_error(otherwise);
+}
+
+}  // namespace
+
+Keeper::Keeper(WindowDriver& window)
+    : window_(window), heart_(dynamic_cast<app::heart::HeartPanel&>(window.application().panel())) {}
+
+void Keeper::inspect() {
+  const GLenum error = glGetError();
+  require(error == GL_NO_ERROR, fmt::format("OpenGL error {:#x}", error));
+  for (const cardiac::Snapshot::Lane& lane : heart_.heart().snapshot().lanes) {
+    require(lane.survey.finite, "the tissue is not finite");
+  }
+  for (const ImDrawList* list : ImGui::GetDrawData()->CmdLists) {
+    const auto finite = [](const ImDrawVert& vertex) { return std::isfinite(vertex.pos.x + vertex.pos.y); };
+    require(std::ranges::all_of(list->VtxBuffer, finite), fmt::format("{} draws at no finite place", list->_OwnerName));
+  }
+  // Refusing the monkey's input is right. A CUDA error ends with its file and line, and the rest name a library.
+  static const std::regex fault(R"(\.(cu|cuh|cpp|hpp):\d+\)|failed|stopped:|std::|vector::|map::|basic_string)");
+  for (const app::Notices::Notice& notice : window_.application().services().notices.current()) {
+    if (!notice.is_error || !complaints_.insert(notice.text).second) continue;
+    require(!std::regex_search(notice.text, fault), notice.text);
+  }
+}
+
+Keeper::Memory Keeper::memory_at_rest() {
+  window_.press(ImGuiKey_Escape);
+  window_.resize({1280, 720});
+  window_.drop(window_.home().write("rest.pli", embedded("assets/membrane/examples/doubling.pli")));
+  window_.frames(5);
+  window_.drop(window_.home().write("rest.toml", "version = 1\ntitle = \"At rest\"\nn = 200\n"));
+  heart_.exporter().stop_recording();
+  window_.until(
+      [&] { return heart_.heart().main().scenario().title == "At rest" && !heart_.measurements().running(); });
+  for (const std::filesystem::path& file : window_.exported()) std::filesystem::remove_all(file);
+  return {resident_bytes(), gpu::device().memory - gpu::free_memory()};
+}
+
+}  // namespace rotor::test

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <set>
+
+#include "app/panels/heart/heart_panel.hpp"
+#include "tests/app/window_driver.hpp"
+
+namespace rotor::test {
+
+// Watches the window that a monkey is using.
+class Keeper {
+ public:
+  struct Memory {
+    std::size_t host;
+    std::size_t gpu;
+  };
+
+  explicit Keeper(WindowDriver& window);
+
+  // Throws at an OpenGL or CUDA error, or a number that is not finite in the tissue or on the screen.
+  void inspect();
+  // Brings the panels back to small models, so that readings can be compared, and empties the export folder.
+  Memory memory_at_rest();
+  const std::set<std::string>& complaints() const { return complaints_; }
+
+ private:
+  WindowDriver& window_;
+  app::heart::HeartPanel& heart_;
+  std::set<std::string> complaints_;
+};
+
+}  // namespace rotor::test

@@ -1,0 +1,65 @@
+#include <fmt/ranges.h>
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+
+#include "support/units.hpp"
+#include "tests/monkey/keeper.hpp"
+#include "tests/monkey/monkey.hpp"
+
+namespace rotor::test {
+namespace {
+namespace fs = std::filesystem;
+
+struct Options {
+  std::uint64_t seed = 1;
+  double seconds = 30;
+  bool verbose = false;
+};
+
+// SIGALRM ends the program if one deed takes this long.
+constexpr unsigned seconds_to_a_hang = 90;
+constexpr int memory_readings = 6;
+
+void run(const Options& options) {
+  const std::vector<fs::path> samples{fs::absolute("assets"), fs::absolute("tests/data")};
+  WindowDriver window;
+  fs::current_path(window.home().path());
+  Keeper keeper(window);
+  Monkey monkey(window, options.seed, samples);
+  std::map<std::string, int> deeds_by_panel;
+  for (int reading = 0; reading < memory_readings; ++reading) {
+    for (const Stopwatch clock; clock.seconds() < options.seconds / memory_readings;) {
+      alarm(seconds_to_a_hang);
+      const std::string panel = window.application().panel().name();
+      ++deeds_by_panel[panel];
+      monkey.act([&](const std::string& deed) {
+        if (options.verbose) fmt::print(stderr, "{}: {}\n", panel, deed);
+      });
+      keeper.inspect();
+    }
+    alarm(seconds_to_a_hang);
+    const auto [host, gpu] = keeper.memory_at_rest();
+    fmt::print("At rest: {} of main memory, {} of the GPU's\n", format_bytes(host), format_bytes(gpu));
+    // The next spell starts on another panel, so that even a short run meets them all.
+    for (int turns = reading + 1; turns > 0; --turns) window.press(ImGuiMod_Ctrl | ImGuiKey_Tab);
+  }
+  if (options.verbose) fmt::print("{}\n", fmt::join(keeper.complaints(), "\n"));
+  fmt::print("No fault. Deeds by panel: {}. Different refusals: {}.\n", deeds_by_panel, keeper.complaints().size());
+}
+
+}  // namespace
+}  // namespace rotor::test
+
+int main(int argc, char** argv) try {
+  rotor::test::Options options;
+  CLI::App app("Uses Rotor's window at random. Start it in the source root.");
+  app.add_option("--seed", options.seed);
+  app.add_option("--seconds", options.seconds);
+  app.add_flag("--verbose", options.verbose, "Print each deed, and every refusal");
+  CLI11_PARSE(app, argc, argv);
+  rotor::test::run(options);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "monkey: %s\n", error.what());
+  return 1;
+}
