@@ -4,6 +4,7 @@ project(Rotor VERSION 0.1.0 LANGUAGES C CXX)
 option(ROTOR_CUDA "Build the GPU engines if a CUDA compiler is found" ON)
 option(ROTOR_TESTS "Build the tests" ON)
 option(ROTOR_WERROR "Treat warnings as errors" OFF)
+option(ROTOR_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -11,6 +12,12 @@ endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(ROTOR_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizers};-O1;-g1;-D_GLIBCXX_ASSERTIONS>")
+  add_link_options(${sanitizers})
+endif()
 
 include(cmake/cuda.cmake)
 set(CMAKE_CXX_STANDARD 20)
@@ -54,6 +61,8 @@ target_link_libraries(rotor_app PUBLIC rotor_cardiac rotor_membrane rotor_improv
 add_executable(rotor app/main.cpp)
 rotor_warnings(rotor)
 target_link_libraries(rotor PRIVATE rotor_app)
+
+include(cmake/install.cmake)
 
 if(ROTOR_TESTS)
   enable_testing()

@@ -61,6 +61,9 @@ Window::Window(std::optional<WindowSize> size, bool visible) {
   glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
   glfwWindowHint(GLFW_MAXIMIZED, size ? GLFW_FALSE : GLFW_TRUE);
   glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
+  // Desktops find the icon by these names.
+  for (const int name : {GLFW_X11_CLASS_NAME, GLFW_X11_INSTANCE_NAME, GLFW_WAYLAND_APP_ID})
+    glfwWindowHintString(name, "rotor");
   window_ = glfwCreateWindow(size.value_or(screen).width, size.value_or(screen).height, "Rotor", nullptr, nullptr);
   if (window_ == nullptr) fail("it needs OpenGL 3.3");
   glfwMakeContextCurrent(window_);

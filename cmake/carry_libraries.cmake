@@ -1,0 +1,18 @@
+# Run while installing. Copies the opened libraries, and those that the loader finds for them and for the program.
+# CMake's own scan is no use here: it takes one library that is reached by two paths for a conflict.
+cmake_policy(VERSION 3.25)
+function(carry_libraries folder program opened)
+  execute_process(COMMAND ldd ${program} ${opened} OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "=> /[^\n]* \\(0x" found "${listing}")
+  list(TRANSFORM found REPLACE "^=> (.*) \\(0x$" "\\1")
+  set(carried "")
+  foreach(path IN LISTS found opened)
+    cmake_path(GET path FILENAME name)
+    if(name IN_LIST carried OR name MATCHES "^lib(c|m|dl|rt|pthread)\\.so|^lib(GL|X|xcb)")
+      continue()
+    endif()
+    list(APPEND carried ${name})
+    file(REAL_PATH ${path} real_path)
+    file(INSTALL ${real_path} DESTINATION ${CMAKE_INSTALL_PREFIX}/${folder} RENAME ${name})
+  endforeach()
+endfunction()
