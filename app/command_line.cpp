@@ -32,10 +32,8 @@ int run_command_line(const std::vector<std::string>& arguments, std::ostream& ou
     return fail(2, error.what());
   } catch (const InputError& error) {
     return fail(2, error.what());
-  } catch (const std::bad_alloc&) {
-    return fail(1, "out of memory");
   } catch (const std::exception& error) {
-    return fail(1, error.what());
+    return fail(1, describe(error));
   }
 }
 

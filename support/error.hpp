@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <new>
 #include <stdexcept>
 #include <utility>
 
@@ -11,6 +12,11 @@ namespace rotor {
 struct InputError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+// What to tell the user about a failure.
+inline const char* describe(const std::exception& error) {
+  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "there is not enough memory for that" : error.what();
+}
 
 template <class... Args>
 [[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args) {

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cctype>
 #include <cerrno>
@@ -118,6 +119,12 @@ fs::path create_new_folder(const fs::path& wanted) {
       throw std::runtime_error(fmt::format("cannot create {}: {}", candidate.string(), error.message()));
     }
   }
+}
+
+std::string lower_case_extension(const std::filesystem::path& path) {
+  std::string extension = path.extension();
+  std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  return extension;
 }
 
 std::string file_name_from(std::string_view text) {

@@ -43,6 +43,7 @@ std::filesystem::path write_new_file(const std::filesystem::path& wanted, std::s
 // Creates the first free folder of "a", "a-2", "a-3" ... and returns it.
 std::filesystem::path create_new_folder(const std::filesystem::path& wanted);
 
+std::string lower_case_extension(const std::filesystem::path& path);
 // A user's title as part of a file name: letters, digits and single hyphens.
 std::string file_name_from(std::string_view text);
 

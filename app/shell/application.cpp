@@ -9,6 +9,7 @@
 #include "app/ui/widgets.hpp"
 #include "render/capture.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 
 namespace rotor::app {
 namespace {
@@ -92,10 +93,8 @@ float Application::ui_scale() const {
 void Application::guarded(const std::function<void()>& action) {
   try {
     action();
-  } catch (const std::bad_alloc&) {
-    services_.notices.complain("There is not enough memory for that");
   } catch (const std::exception& error) {
-    services_.notices.complain(error.what());
+    services_.notices.complain(describe(error));
   }
 }
 
@@ -211,8 +210,7 @@ void Application::show_panel(const std::string& name) {
 }
 
 void Application::open(const std::filesystem::path& file) {
-  std::string extension = file.extension();
-  std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  const std::string extension = lower_case_extension(file);
   for (const auto& panel : panels_) {
     if (std::ranges::count(panel->extensions(), extension) == 0) continue;
     panel->open(file);

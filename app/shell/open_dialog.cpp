@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/ui/widgets.hpp"
+#include "support/files.hpp"
 
 namespace rotor::app {
 namespace fs = std::filesystem;
@@ -25,7 +26,7 @@ void OpenDialog::enter(const fs::path& folder) {
     std::error_code ignored;
     const bool is_file = !entry->is_directory(ignored);
     const std::string name = entry->path().filename();
-    if (name.starts_with('.') || (is_file && std::ranges::count(extensions_, entry->path().extension().string()) == 0))
+    if (name.starts_with('.') || (is_file && std::ranges::count(extensions_, lower_case_extension(entry->path())) == 0))
       continue;
     entries_.push_back({is_file, name});
   }

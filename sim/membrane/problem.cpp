@@ -39,8 +39,6 @@ void mark(Problem& problem, const std::string& object, int progress) {
   problem.progress.marks.at(problem.model.alphabet.find(object)) = progress;
 }
 
-std::string extension_of(const std::filesystem::path& path) { return plingua::lower_case(path.extension().string()); }
-
 [[noreturn]] void refuse_number(std::string_view text) {
   refuse("the number to factor must be a whole number from {} to {}, not '{}'", limits::smallest_number,
          limits::largest_number, printable(text));
@@ -121,11 +119,11 @@ SharedProblem factor_problem(std::uint64_t number) {
 }
 
 bool is_formula_file(const std::filesystem::path& path) {
-  return extension_of(path) == ".cnf" || extension_of(path) == ".dimacs";
+  return lower_case_extension(path) == ".cnf" || lower_case_extension(path) == ".dimacs";
 }
 
 bool is_problem_file(const std::filesystem::path& path) {
-  return is_formula_file(path) || extension_of(path) == ".pli";
+  return is_formula_file(path) || lower_case_extension(path) == ".pli";
 }
 
 SharedProblem open_problem(const std::filesystem::path& path, Family sat_family) {

@@ -39,6 +39,22 @@ TEST(Files, AWriteThatRunsOutOfRoomLeavesTheEarlierFileWhole) {
   EXPECT_EQ(folder.count_entries(), 1);
 }
 
+TEST(Files, BeingKilledInTheMiddleOfASaveLeavesTheEarlierFileWhole) {
+  const ScratchFolder folder;
+  const auto path = folder.write("state", "whole");
+  // The signal comes once 100 bytes are written.
+  const auto die_while_saving = [&] {
+    const rlimit tiny{100, 100};
+    std::signal(SIGXFSZ, [](int) { raise(SIGKILL); });
+    setrlimit(RLIMIT_FSIZE, &tiny);
+    replace_file(path, std::string(1000, 'x'));
+  };
+  EXPECT_EXIT(die_while_saving(), testing::KilledBySignal(SIGKILL), "");
+  EXPECT_EQ(read_file(path, 10), "whole");
+  replace_file(path, "newer");
+  EXPECT_EQ(read_file(path, 10), "newer");
+}
+
 TEST(Files, ReadingRefusesByName) {
   const ScratchFolder folder;
   EXPECT_THAT(refusal([&] { read_file(folder.path() / "absent", 9); }), HasSubstr("absent: No such file"));

@@ -7,6 +7,7 @@
 #include "app/panels/heart/tabs.hpp"
 #include "app/panels/heart/transport.hpp"
 #include "sim/cardiac/scenario_file.hpp"
+#include "support/files.hpp"
 #include "support/units.hpp"
 
 namespace rotor::app::heart {
@@ -22,7 +23,7 @@ HeartPanel::HeartPanel(Services& services, Lab lab) : heart_(services, std::move
 std::vector<std::string> HeartPanel::extensions() const { return {".toml", state_extension}; }
 
 void HeartPanel::open(const std::filesystem::path& file) {
-  if (file.extension() != state_extension) return heart_.load(read_scenario_file(file));
+  if (lower_case_extension(file) != state_extension) return heart_.load(read_scenario_file(file));
   const auto state = std::make_shared<SavedState>(read_state(file));
   heart_.link.post([state, &notices = heart_.services.notices](Lab& lab) {
     const bool same_kernel = lab.load(*state);

@@ -25,7 +25,7 @@ class HeartPanel final : public Panel {
   render::ImageNotes image_notes() const override { return exporter_.notes(); }
 
   Heart& heart() { return heart_; }
-  const Exporter& exporter() const { return exporter_; }
+  Exporter& exporter() { return exporter_; }
   const Measurements& measurements() const { return measurements_; }
   const SpeedMonitor& speed() const { return speed_; }
 

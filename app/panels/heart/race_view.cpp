@@ -32,9 +32,15 @@ void RaceView::start(Heart& heart) const {
 }
 
 void RaceView::update(Heart& heart) {
+  // Rewinding and recording are done to one tissue, so they end a race.
+  const bool racing = on_stage_ && heart.snapshot().racing();
+  if (std::exchange(was_racing_, racing) && !racing && heart.view.stage == Stage::race) {
+    heart.view.stage = Stage::tissue;
+  }
   const bool wanted = heart.view.shown_stage() == Stage::race;
   if (std::exchange(on_stage_, wanted) == wanted) return;
   if (wanted) return start(heart);
+  was_racing_ = false;
   heart.link.post(&Lab::end_race);
 }
 

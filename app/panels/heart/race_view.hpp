@@ -19,6 +19,7 @@ class RaceView {
 
   std::array<std::string, 2> kernels_;
   bool on_stage_ = false;
+  bool was_racing_ = false;
 };
 
 }  // namespace rotor::app::heart

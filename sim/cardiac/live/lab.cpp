@@ -108,7 +108,9 @@ void Lab::set_flat_out(bool flat_out) {
 
 void Lab::single_step() {
   running_ = false;
-  if (!race_ && survey_.finite) take_burst(1, HUGE_VAL, nullptr);
+  if (race_ || !survey_.finite) return;
+  last_sample_ = -HUGE_VAL;  // however short the step, the traces show it
+  take_burst(1, HUGE_VAL, nullptr);
 }
 
 void Lab::rewind_to(double time) {
@@ -257,6 +259,10 @@ Snapshot Lab::snapshot() {
     snapshot.race_start = race_->start_time();
     for (auto& [runner, seconds] : race_->lanes())
       snapshot.lanes.push_back(lane_of(runner, runner.simulation().survey(), seconds));
+    if (std::ranges::any_of(snapshot.lanes, [](const Snapshot::Lane& lane) { return !lane.survey.finite; })) {
+      snapshot.running = running_ = false;
+      snapshot.blown_up = true;
+    }
   } else {
     snapshot.lanes.push_back(lane_of(main_, survey_, 0));
   }

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "support/error.hpp"
+
 namespace rotor::cardiac {
 
 LiveLab::LiveLab(Lab lab, Listener listener)
@@ -70,11 +72,9 @@ void LiveLab::serve(const std::stop_token& stop) {
 void LiveLab::run_command(const Command& command) {
   try {
     command(lab_);
-  } catch (const std::bad_alloc&) {
-    listener_.complain("There is not enough memory for that");
   } catch (const std::exception& error) {
     // If this has broken the GPU, the next piece of work finds out.
-    listener_.complain(error.what());
+    listener_.complain(describe(error));
   }
 }
 
@@ -83,7 +83,7 @@ std::optional<LiveLab::Frame> LiveLab::work(std::span<const Canvas> canvases) {
     if (!canvases.empty() && !lab_.suits(canvases)) return Frame{lab_.snapshot(), false};
     if (lab_.work(canvases)) return Frame{lab_.snapshot(), true};
   } catch (const std::exception& error) {
-    recover_from(error.what());
+    recover_from(describe(error));
   }
   return std::nullopt;
 }

@@ -84,6 +84,24 @@ TEST(Lab, PausesAtABlowUpAndCanReturnToBeforeIt) {
   EXPECT_GT(mended.main().course.time, 65);
 }
 
+TEST(Lab, PausesARaceThatBlowsUp) {
+  Lab lab(classic_on(64), {});
+  lab.start_race("serial", "cpu");
+  lab.edit([](Simulation& simulation) {
+    const_cast<Tissue&>(simulation.tissue()).paint(Shape::everything(), Paint::set_e, HUGE_VAL);
+  });
+  EXPECT_TRUE(lab.snapshot().blown_up);
+  EXPECT_FALSE(lab.running());
+  lab.return_to_last_good();
+  EXPECT_FALSE(lab.snapshot().blown_up);
+}
+
+TEST(Lab, TracesEverySingleStep) {
+  Lab lab(classic_on(400), {});
+  for (int step = 0; step < 3; ++step) lab.single_step();
+  EXPECT_EQ(lab.snapshot().recent_samples.size(), 3);
+}
+
 TEST(Lab, RecordsEveryIntervalWhateverThePace) {
   Lab lab(classic_on(64), {});
   Viewer viewer{lab};
