@@ -20,7 +20,7 @@ class LiveSearch {
     std::string failure;
   };
 
-  explicit LiveSearch(const Plan& plan, Engine engine = search_on_gpu);
+  LiveSearch(const Plan& plan, Engine engine);
   LiveSearch(const LiveSearch&) = delete;
   LiveSearch& operator=(const LiveSearch&) = delete;
   ~LiveSearch() { control_.abandon(); }

@@ -20,7 +20,8 @@ const Genome& Population::pick_parent() {
 }
 
 Genome Population::breed() {
-  if (plan_.method == Method::random) return breeder_.draw();
+  // The first generation is drawn at random too: v4 is far from every peak, and single steps from it are slow.
+  if (plan_.method == Method::random || tally_.total() == 0) return breeder_.draw();
   const Genome& mother = pick_parent();
   Genome child = breeder_.chance(share_of_crossovers) ? breeder_.cross(mother, pick_parent()) : mother;
   const auto is_a_survivor = [&] { return std::ranges::count(survivors_, child, &Member::genome) != 0; };

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <regex>
+
 namespace rotor::improve {
 
 std::string program_text(const Switches& switches, const std::string& body, cardiac::Precision precision, Form form) {
@@ -20,7 +22,9 @@ std::string program_text(const Switches& switches, const std::string& body, card
   define("VECTOR", launch.vector);
   define("SCARS", form.scars ? 1 : 0);
   define("CHECKED", form.checked ? 1 : 0);
-  return text + body;
+  // Unrolled, the checks would take twenty times as long to compile.
+  static const std::regex unrolling("#pragma unroll.*");
+  return text + (form.checked ? std::regex_replace(body, unrolling, "#pragma unroll 1") : body);
 }
 
 gpu::MachineCode compile_program(const std::string& text, int capability) {

@@ -5,10 +5,9 @@
 
 namespace rotor::improve {
 
-// The search compiles one form of a kernel. Validation compiles all four.
 struct Form {
   bool scars = false;
-  bool checked = false;  // stops at a stray access, and lets warps drift apart
+  bool checked = false;  // slow; reports a bad access instead of making it, and lets warps drift apart
 };
 
 // The whole source for NVRTC: the switches, the sizes that follow from them, and the body.

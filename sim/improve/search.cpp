@@ -29,12 +29,16 @@ Record run_search(Record record, const Target& target, Judge& judge, Control& co
       {control.seconds_unpaused(), {start.trials[0].rate}, {}, {starting_switches(), {}, start.trials[0].rate}}};
 
   Population population(record.plan, target);
+  const auto time_for_another = [&] {
+    const double now = record.generations.back().seconds, before = record.generations.rbegin()[1].seconds;
+    return now + (now - before) <= record.plan.seconds && !control.finishing_early();
+  };
   do {
     observe(record, Phase::breeding);
     control.checkpoint();
     record.generations.push_back(population.advance(judge));
     record.generations.back().seconds = control.seconds_unpaused();
-  } while (control.seconds_unpaused() < record.plan.seconds && !control.finishing_early());
+  } while (time_for_another());
 
   observe(record, Phase::finals);
   std::vector<Genome> finalists;

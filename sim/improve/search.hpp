@@ -11,7 +11,7 @@ namespace rotor::improve {
 enum class Phase { starting, breeding, finals, over };
 using Observer = std::function<void(const Record&, Phase)>;
 
-// Breeds until the plan's time is up, at least once, and then chooses the winner.
+// Breeds one generation, and as many more as fit in the plan's time, and then chooses the winner.
 Record run_search(Record record, const Target& target, Judge& judge, Control& control, const Observer& observe);
 
 // As many as there are processors, or children to compile.

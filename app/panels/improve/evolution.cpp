@@ -19,7 +19,11 @@ Evolution::Evolution(Services& shell) : services(shell), plan{.compilers = defau
 
 void Evolution::start() {
   require_searchable(plan);
-  search_ = std::make_unique<LiveSearch>(plan);
+  start_with(search_on_gpu);
+}
+
+void Evolution::start_with(LiveSearch::Engine engine) {
+  search_ = std::make_unique<LiveSearch>(plan, std::move(engine));
   recorded_ = playing_ = paused_ = false;
   stage = Stage::speed;
   follow_search();

@@ -14,6 +14,7 @@ class Evolution {
 
   // Throws InputError, and changes nothing, if the plan cannot be carried out.
   void start();
+  void start_with(improve::LiveSearch::Engine engine);
   void finish_early();
   void replay(improve::Record record, bool from_the_start);
   void replay_built_in();

@@ -15,6 +15,13 @@ LoadedKernel::LoadedKernel(const Binary& binary) : launch_(binary.launch) {
   library_.reset(library);
   ROTOR_CUDA(cudaLibraryGetKernel(&kernel_, library, "advance"));
   ROTOR_CUDA(cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize, launch_.shared_bytes));
+  if (binary.checked) ROTOR_CUDA(cudaLibraryGetGlobal(&strayed_, nullptr, library, "strayed"));
+}
+
+bool LoadedKernel::has_strayed() const {
+  int strayed = 0;
+  if (strayed_ != nullptr) cardiac::transfer(cardiac::Place::gpu, &strayed, strayed_, sizeof strayed);
+  return strayed != 0;
 }
 
 void LoadedKernel::queue(int n, std::array<void*, 3> arguments) const {

@@ -16,6 +16,8 @@ class LoadedKernel {
 
   const Geometry& launch() const { return launch_; }
   cardiac::Anatomy::Resources resources() const;
+  // Waits for the GPU. Only a checked form can tell.
+  bool has_strayed() const;
 
   // One launch, of as many of these steps as it can take. Returns how many.
   template <class Real>
@@ -44,6 +46,7 @@ class LoadedKernel {
   Geometry launch_;
   std::unique_ptr<std::remove_pointer_t<cudaLibrary_t>, Unload> library_;
   cudaKernel_t kernel_ = nullptr;
+  void* strayed_ = nullptr;
 };
 
 }  // namespace rotor::improve

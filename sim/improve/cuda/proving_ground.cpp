@@ -37,7 +37,7 @@ Scheme random_scheme(std::mt19937_64& random) {
 }
 
 template <class Real>
-std::string fault_in(const Exercise& exercise, const LoadedKernel& kernel, std::mt19937_64& random) {
+Finding fault_in(const Exercise& exercise, const LoadedKernel& kernel, std::mt19937_64& random) {
   Rig<Real>& rig = rig_for<Real>(exercise.n, exercise.scars);
   const Scheme scheme = random_scheme(random);
   rig.randomise(random());
@@ -47,9 +47,10 @@ std::string fault_in(const Exercise& exercise, const LoadedKernel& kernel, std::
     left -= kernel.advance_once(rig.mutant(), fold<Real>(scheme), left);
   }
   const auto [wrong, stray] = rig.compare();
-  if (wrong + stray == 0) return "";
-  return fmt::format("{} wrong cells and {} stray writes at n = {}{}", wrong, stray, exercise.n,
-                     exercise.scars ? " with scars" : "");
+  const std::string where = fmt::format("at n = {}{}", exercise.n, exercise.scars ? " with scars" : "");
+  if (kernel.has_strayed()) return {Outcome::crashed, "an access out of bounds " + where};
+  if (wrong + stray == 0) return {};
+  return {Outcome::wrong, fmt::format("{} wrong cells and {} stray writes {}", wrong, stray, where)};
 }
 
 struct Entrant {
@@ -103,15 +104,15 @@ Rates rates_of(const TimeRequest& request) {
 
 }  // namespace
 
-std::string first_fault(const CheckRequest& request) {
+Finding first_fault(const CheckRequest& request) {
   const LoadedKernel kernel(request.kernel);
   std::mt19937_64 random(request.seed);
   for (const Exercise& exercise : request.exercises) {
-    std::string fault =
+    Finding finding =
         with_real(request.precision, [&]<class Real>(Real) { return fault_in<Real>(exercise, kernel, random); });
-    if (!fault.empty()) return fault;
+    if (!finding.right()) return finding;
   }
-  return "";
+  return {};
 }
 
 Rates measure_rates(const TimeRequest& request) {

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "sim/improve/trial/outcome.hpp"
 #include "sim/improve/trial/requests.hpp"
 
 // Where mutants run. Only a worker calls these: after a gpu::Error its process can use the GPU no more.
 namespace rotor::improve {
 
-// Empty if the kernel gives v3's bits in every cell of every exercise, and writes nowhere else.
-std::string first_fault(const CheckRequest& request);
+// Right if the kernel gives v3's bits in every cell of every exercise, and writes nowhere else.
+Finding first_fault(const CheckRequest& request);
 
 // Every kernel takes one sample in each round, so that a drifting clock treats all alike. A rate is their median.
 Rates measure_rates(const TimeRequest& request);

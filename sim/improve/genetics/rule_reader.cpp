@@ -21,8 +21,8 @@ class RuleReader {
 
  private:
   void classify(const std::string& text) {
-    static const std::regex declaration(R"((?:const )?(?:int|bool|Real) (\w+).*;)"), condition(R"(if \((.*)\) \{)"),
-        loop(R"(for \(int (\w+) = (.*); (.*); (.*)\) \{)");
+    static const std::regex declaration(R"((?:const )?(?:int|bool|Real|Cells<\w+>) (\w+).*;)"),
+        condition(R"(if \((.*)\) \{)"), loop(R"(for \(int (\w+) = (.*); (.*); (.*)\) \{)");
     std::smatch parts;
     if (std::regex_match(text, parts, declaration)) {
       blocks_.back().insert(parts[1]);

@@ -22,7 +22,7 @@ std::span<const Switch> switch_table() {
       {"TWO_TILES", "Two tiles, one barrier", 0, {0, 1}, off_on},
       {"LOAD_CACHE", "Loads", 0, {0, 1, 2, 3}, {"plain", "read-only", "L2 only", "stream"}},
       {"STORE_CACHE", "Stores", 0, {0, 1, 2}, {"plain", "L2 only", "stream"}},
-      {"UNROLL_STEPS", "Steps unrolled", 1, {1, 2, 3, 4}},
+      {"UNROLL_STEPS", "Steps unrolled", 1, {1, 2}},
       {"RESIDENT_BLOCKS", "Launch bounds: blocks", 0, {0, 1, 2, 3, 4, 5, 6}, {"any", "1", "2", "3", "4", "5", "6"}},
   };
   return table;

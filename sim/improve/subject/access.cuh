@@ -11,11 +11,25 @@ using Tissue = rotor::improve::Arrays<Real>;
 // A second bound of 0 asks for nothing.
 #define LAUNCH_BOUNDS __launch_bounds__((BLOCK_WIDTH * BLOCK_HEIGHT), RESIDENT_BLOCKS)
 
-// A CHECKED build stops at a stray access that would go unnoticed in one run and
-// crash another.
+// A CHECKED build cannot fault: a thread that is about to stray says so and ends.
+__device__ int strayed;
 ROTOR_CELL void insist(bool holds) {
-  if (CHECKED && !holds) __trap();
+  if (!CHECKED || holds) return;
+  strayed = 1;
+  asm volatile("exit;" ::: "memory");
 }
+
+template <class T, int Count>
+struct Several {
+  T items[Count];
+  ROTOR_CELL T& operator[](int i) {
+    insist(i >= 0 && i < Count);
+    return items[i];
+  }
+};
+// A value for each of a thread's cells.
+template <class T>
+using Cells = Several<Several<T, CELLS_ACROSS>, CELLS_DOWN>;
 
 ROTOR_CELL long long place(const Tissue& f, int x, int y) {
   insist(x >= 0 && x < f.n && y >= 0 && y < f.n);
@@ -58,6 +72,7 @@ union Bundle {
 
 ROTOR_CELL void load_vector(const Tissue& f, const Real* field, int x, int y,
                             Real* to) {
+  insist(x % VECTOR == 0);
   const Bundle bundle{read((const Vector*)(field + place(f, x, mirror(f, y))))};
 #pragma unroll
   for (int k = 0; k < VECTOR; ++k) to[k] = bundle.cells[k];
@@ -66,6 +81,7 @@ ROTOR_CELL void load_vector(const Tissue& f, const Real* field, int x, int y,
 // The last vector of a row may run on into the row's padding.
 ROTOR_CELL void store_vector(const Tissue& f, Real* field, int x, int y,
                              const Real* from) {
+  insist(x % VECTOR == 0);
   Bundle bundle;
 #pragma unroll
   for (int k = 0; k < VECTOR; ++k) bundle.cells[k] = from[k];

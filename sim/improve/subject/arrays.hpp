@@ -2,7 +2,7 @@
 
 namespace rotor::improve {
 
-// An evolved kernel's first argument. Saved kernels depend on this layout.
+// An evolved kernel's first argument.
 template <class Real>
 struct Arrays {
   const Real* e;

@@ -8,9 +8,9 @@ extern "C" __global__ void LAUNCH_BOUNDS advance(Tissue f, Coefficients<Real> c,
   const int v = threadIdx.y * CELLS_DOWN;
   const int x = blockIdx.x * (WIDTH - 2 * HALO_X) - HALO_X + u;
   const int y = blockIdx.y * (HEIGHT - 2 * HALO_Y) - HALO_Y + v;
-  Real e[CELLS_DOWN][CELLS_ACROSS];
-  Real r[CELLS_DOWN][CELLS_ACROSS];
-  int sides[CELLS_DOWN][CELLS_ACROSS];
+  Cells<Real> e;
+  Cells<Real> r;
+  Cells<int> sides;
 
   // This thread's cells.
 #pragma unroll
@@ -70,7 +70,7 @@ extern "C" __global__ void LAUNCH_BOUNDS advance(Tissue f, Coefficients<Real> c,
     }
     __syncthreads();
 
-    Real diffused[CELLS_DOWN][CELLS_ACROSS];
+    Cells<Real> diffused;
 #pragma unroll
     for (int j = 0; j < CELLS_DOWN; ++j) {
 #pragma unroll

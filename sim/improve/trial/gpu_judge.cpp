@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "sim/improve/program.hpp"
 #include "sim/improve/trial/serve.hpp"
 
 namespace rotor::improve {
@@ -10,7 +9,8 @@ namespace {
 
 // Neither is a multiple of a tile or a launch, so edges and leftover steps are exercised.
 constexpr int awkward_size = 38, awkward_steps = 17;
-constexpr std::size_t most_programs_kept = 1000;
+constexpr std::size_t most_builds_kept = 1000;
+constexpr double cost_of_checking = 20;
 
 std::size_t hash_of(const Binary& binary) {
   const Geometry& launch = binary.launch;
@@ -31,28 +31,50 @@ GpuJudge::GpuJudge(const Options& options, Control& control)
 // A kernel a hundred times slower than v4 is as good as hung. The driver may take seconds over another's crash.
 double GpuJudge::deadline_for(double cell_updates) const { return 5 + std::min(100 * cell_updates / v4_rate_, 120.0); }
 
-std::vector<std::shared_ptr<const Compiled>> GpuJudge::compile(std::span<const Genome> genomes) {
-  if (compiled_by_program_.size() > most_programs_kept) compiled_by_program_.clear();
-  std::vector<std::string> programs, unknown;
-  for (const Genome& genome : genomes) {
-    programs.push_back(program_text(genome.switches, genome.body(), options_.target.precision));
-    if (compiled_by_program_.try_emplace(programs.back()).second) unknown.push_back(programs.back());
-  }
-  std::vector<Compiled> fresh = compilers_.compile(unknown);
-  for (std::size_t i = 0; i < unknown.size(); ++i) {
-    compiled_by_program_[unknown[i]] = std::make_shared<Compiled>(std::move(fresh[i]));
-  }
-  std::vector<std::shared_ptr<const Compiled>> all;
-  all.reserve(programs.size());
-  for (const std::string& program : programs) all.push_back(compiled_by_program_[program]);
-  return all;
+std::string GpuJudge::program_of(const Genome& genome, Form form) const {
+  return program_text(genome.switches, genome.body(), options_.target.precision, form);
 }
 
-Finding GpuJudge::check(const Binary& binary, std::vector<Exercise> exercises, double slack) {
+Binary GpuJudge::binary_of(const Genome& genome, gpu::MachineCode code, Form form) const {
+  return {std::move(code), Geometry(genome.switches, options_.target.precision), form.checked};
+}
+
+void GpuJudge::build_form(std::span<const Genome> genomes, Form form) {
+  std::vector<std::string> programs;
+  programs.reserve(genomes.size());
+  for (const Genome& genome : genomes) programs.push_back(program_of(genome, form));
+  std::vector<Compiled> compiled = compilers_.compile(programs);
+  for (std::size_t i = 0; i < genomes.size(); ++i) {
+    Build& build = builds_[program_of(genomes[i])];
+    build.binary = binary_of(genomes[i], std::move(compiled[i].code), form);
+    if (build.binary.code.empty()) {
+      build.finding = {Outcome::uncompiled, compiled[i].error};
+    } else if (form.checked) {
+      build.finding = check(build.binary, {{awkward_size, awkward_steps}, {options_.n, build.binary.launch.steps}});
+    }
+  }
+}
+
+// A real fault makes the driver reset the GPU's engine, which can stall the window's OpenGL too. So an edited source
+// first runs in its checked form, which is also the quicker to compile.
+void GpuJudge::build(std::span<const Genome> genomes) {
+  if (builds_.size() > most_builds_kept) builds_.clear();
+  std::vector<Genome> fresh, edited;
+  for (const Genome& genome : genomes) {
+    if (!builds_.try_emplace(program_of(genome)).second) continue;
+    fresh.push_back(genome);
+    if (!genome.patches.empty()) edited.push_back(genome);
+  }
+  build_form(edited, {.checked = true});
+  std::erase_if(fresh, [&](const Genome& genome) { return !builds_[program_of(genome)].finding.right(); });
+  build_form(fresh, {});
+}
+
+Finding GpuJudge::check(const Binary& binary, std::vector<Exercise> exercises) {
   double updates = 0;
-  for (const Exercise& exercise : exercises) updates += slack * exercise.n * exercise.n * exercise.steps;
+  for (const Exercise& exercise : exercises) updates += 1.0 * exercise.n * exercise.n * exercise.steps;
   return runner_.check({binary, options_.target.precision, std::move(exercises), field_seeds_()},
-                       deadline_for(updates));
+                       deadline_for(binary.checked ? cost_of_checking * updates : updates));
 }
 
 Finding GpuJudge::time(std::vector<Binary> binaries, Care care, Rates& rates) {
@@ -67,17 +89,15 @@ Finding GpuJudge::time(std::vector<Binary> binaries, Care care, Rates& rates) {
 }
 
 Weighing GpuJudge::weigh(std::span<const Genome> genomes, Care care) {
-  const auto compiled = compile(genomes);
+  build(genomes);
   Weighing weighing{std::vector<Trial>(genomes.size())};
   std::vector<Binary> entrants;
   std::vector<std::size_t> codes;
   for (std::size_t i = 0; i < genomes.size(); ++i) {
     Trial& trial = weighing.trials[i];
-    if (compiled[i]->code.empty()) {
-      trial.finding = {Outcome::uncompiled, compiled[i]->error};
-      continue;
-    }
-    const Binary binary{compiled[i]->code, Geometry(genomes[i].switches, options_.target.precision)};
+    const auto& [finding, binary] = builds_[program_of(genomes[i])];
+    trial.finding = finding;
+    if (!finding.right()) continue;
     trial.code = hash_of(binary);
     trial.repeat = findings_by_code_.contains(trial.code);
     if (!trial.repeat) {
@@ -116,13 +136,10 @@ std::vector<int> GpuJudge::validation_sizes(int n) {
 }
 
 Finding GpuJudge::validate(const Genome& genome) {
-  constexpr std::array<Form, 4> forms{{{false, false}, {true, false}, {false, true}, {true, true}}};
-  constexpr double cost_of_checking = 20;
+  constexpr std::array<Form, 4> forms{{{.checked = true}, {.scars = true, .checked = true}, {}, {.scars = true}}};
   std::vector<std::string> programs;
   programs.reserve(forms.size());
-  for (const Form form : forms) {
-    programs.push_back(program_text(genome.switches, genome.body(), options_.target.precision, form));
-  }
+  for (const Form form : forms) programs.push_back(program_of(genome, form));
   const std::vector<Compiled> compiled = compilers_.compile(programs);
   const Geometry launch(genome.switches, options_.target.precision);
   for (std::size_t i = 0; i < forms.size(); ++i) {
@@ -134,7 +151,7 @@ Finding GpuJudge::validate(const Genome& genome) {
         if (n < 300 || steps == launch.steps) exercises.push_back({n, launch.steps + steps, forms[i].scars});
       }
     }
-    Finding finding = check({compiled[i].code, launch}, exercises, cost_of_checking);
+    Finding finding = check(binary_of(genome, compiled[i].code, forms[i]), exercises);
     if (!finding.right()) return finding;
   }
   return {};

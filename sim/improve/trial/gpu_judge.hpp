@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "sim/improve/judge.hpp"
+#include "sim/improve/program.hpp"
 #include "sim/improve/trial/compilers.hpp"
 #include "sim/improve/trial/runner.hpp"
 
@@ -29,8 +30,17 @@ class GpuJudge final : public Judge {
   static std::vector<int> validation_sizes(int n);
 
  private:
-  std::vector<std::shared_ptr<const Compiled>> compile(std::span<const Genome> genomes);
-  Finding check(const Binary& binary, std::vector<Exercise> exercises, double slack = 1);
+  struct Build {
+    Finding finding;
+    Binary binary;
+  };
+
+  std::string program_of(const Genome& genome, Form form = {}) const;
+  Binary binary_of(const Genome& genome, gpu::MachineCode code, Form form) const;
+  // Afterwards builds_ has each of them.
+  void build(std::span<const Genome> genomes);
+  void build_form(std::span<const Genome> genomes, Form form);
+  Finding check(const Binary& binary, std::vector<Exercise> exercises);
   Finding time(std::vector<Binary> binaries, Care care, Rates& rates);
   double deadline_for(double cell_updates) const;
 
@@ -38,8 +48,8 @@ class GpuJudge final : public Judge {
   Compilers compilers_;
   Runner runner_;
   std::mt19937_64 field_seeds_;
-  double v4_rate_ = 1e9;  // until it is measured
-  std::unordered_map<std::string, std::shared_ptr<const Compiled>> compiled_by_program_;
+  double v4_rate_ = 1e9;                           // until it is measured
+  std::unordered_map<std::string, Build> builds_;  // by program
   std::unordered_map<std::size_t, Finding> findings_by_code_;
 };
 

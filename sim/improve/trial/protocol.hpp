@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/improve/trial/outcome.hpp"
 #include "sim/improve/trial/requests.hpp"
 #include "sim/improve/trial/worker.hpp"
 
@@ -10,15 +11,16 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Geometry, block_width, block_height, width, h
                                    shared_bytes)
 
 inline void to_json(Message& message, const Binary& binary) {
-  message = {{"code", Message::binary(binary.code)}, {"launch", binary.launch}};
+  message = {{"code", Message::binary(binary.code)}, {"launch", binary.launch}, {"checked", binary.checked}};
 }
 inline void from_json(const Message& message, Binary& binary) {
-  binary = {message.at("code").get_binary(), message.at("launch")};
+  binary = {message.at("code").get_binary(), message.at("launch"), message.at("checked")};
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Exercise, n, steps, scars)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckRequest, kernel, precision, exercises, seed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeRequest, kernels, precision, n, steps, rounds, with_yardsticks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, outcome, detail)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rates, kernels, v4, v5)
 
 }  // namespace rotor::improve

@@ -13,6 +13,7 @@ namespace rotor::improve {
 struct Binary {
   gpu::MachineCode code;
   Geometry launch;
+  bool checked = false;
 };
 
 // A fresh random tissue, taken through some steps by a kernel and by v3.

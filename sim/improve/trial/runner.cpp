@@ -52,9 +52,9 @@ Finding Runner::ask(const Message& request, double deadline_seconds, Message& re
 }
 
 Finding Runner::check(const CheckRequest& request, double deadline_seconds) {
-  Message fault;
-  const Finding finding = ask({{"check", request}}, deadline_seconds, fault);
-  return !finding.right() || fault == "" ? finding : Finding{Outcome::wrong, fault};
+  Message result;
+  const Finding finding = ask({{"check", request}}, deadline_seconds, result);
+  return finding.right() ? result.get<Finding>() : finding;
 }
 
 Finding Runner::time(const TimeRequest& request, double deadline_seconds, Rates& rates) {

@@ -1,3 +1,5 @@
+#include <cstring>
+
 #include "sim/improve/record_file.hpp"
 #include "sim/improve/shelf.hpp"
 #include "tests/app/heart/heart_window.hpp"
@@ -27,37 +29,23 @@ TEST(HeartFaults, AFailedGpuAllocationLeavesTheRunGoing) {
   EXPECT_EQ(window.lane().setup.kernel, "v5");
 }
 
-void run_a_kernel_that_writes_out_of_bounds() {
+TEST(HeartFaults, ACudaErrorMovesTheRunToTheCpu) {
+  SKIP_WITHOUT_GPU();
+  SKIP_WITHOUT_NVRTC();
   HeartWindow window;
+  window.run_until(20);
+  // A saved kernel whose every launch fails, as it allows fewer threads than its block has.
   improve::Record record = improve::built_in_record();
   record.card = gpu::device().name;
-  const auto last_line = static_cast<int>(improve::lines_of(record.subject).size());
-  record.winner->specimen = {improve::starting_switches(), {{last_line, false, "f.e_next[1LL << 40] = 0;"}}};
+  record.subject.replace(record.subject.find("LAUNCH_BOUNDS"), std::strlen("LAUNCH_BOUNDS"), "__launch_bounds__(32)");
+  record.winner->specimen = {improve::starting_switches()};
   improve::shelve_winner(record);
   window.click("Kernel");
   window.click("evolved");
-  window.await_notice("on the CPU");
-  window.until([&] { return window.lane().setup.kernel == "cpu" && window.time() > 20; });
-
-  // The GPU stays broken, and whatever asks for it is told so.
-  window.click("v3");
-  window.settle();
+  window.await_notice("It goes on on the CPU");
+  window.until([&] { return window.lane().setup.kernel == "cpu"; });
+  EXPECT_GE(window.time(), 20);
   window.run_until(window.time() + 20);
-  for (int panel = 0; panel < 4; ++panel) {
-    window.press(ImGuiMod_Ctrl | ImGuiKey_Tab);
-    window.frames(5);
-  }
-  window.click("Heart");
-  window.run_until(window.time() + 20);
-  std::fprintf(stderr, "running on %s\n", window.lane().setup.kernel.c_str());
-}
-
-// In a process of its own, since a CUDA error lasts as long as the process.
-TEST(HeartFaultsDeathTest, ACudaErrorMovesTheRunToTheCpu) {
-  SKIP_WITHOUT_GPU();
-  SKIP_WITHOUT_NVRTC();
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT((run_a_kernel_that_writes_out_of_bounds(), std::exit(0)), testing::ExitedWithCode(0), "running on cpu");
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 #include "sim/improve/record_file.hpp"
 #include "support/files.hpp"
 #include "tests/app/heart/heart_window.hpp"
-#include "tests/helpers/workers.hpp"
+#include "tests/sim/improve/fixtures.hpp"
 
 namespace rotor::app::evolution {
 namespace {
@@ -92,17 +92,22 @@ TEST(EvolutionPanel, SaysWhyItCannotSearch) {
   EXPECT_NE(window.evolution().record(), nullptr);
 }
 
-TEST(EvolutionPanel, SearchesPausesAndSendsItsWinnerToTheRace) {
-  SKIP_WITHOUT_GPU();
-  SKIP_WITHOUT_NVRTC();
-  EvolutionWindow window({1920, 1080});
-  const Evolution& evolution = window.evolution();
-  window.click("Start a search");
+TEST(EvolutionPanel, PausesASearchOnRequestAndBehindAnotherPanel) {
+  EvolutionWindow window;
+  Evolution& evolution = window.evolution();
+  evolution.start_with([](const improve::Plan& plan, improve::Control& control, const improve::Observer& observe) {
+    improve::PretendJudge judge;
+    return run_search({plan, "Pretend"}, {}, judge, control, [&](const improve::Record& record, improve::Phase phase) {
+      observe(record, phase);
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    });
+  });
   window.until([&] { return evolution.generation() >= 3; });
-  window.snap("evolution-6-live");
+  EXPECT_THAT(window.clipped_widgets(), IsEmpty());
   window.click("Pause");
   const double seconds = evolution.seconds();
-  window.frames(5);
+  window.click("Heart");
+  window.click("Evolution");
   EXPECT_EQ(evolution.seconds(), seconds);
   window.click("Resume");
   window.click("Heart");
@@ -110,7 +115,25 @@ TEST(EvolutionPanel, SearchesPausesAndSendsItsWinnerToTheRace) {
   EXPECT_GT(hidden_at, seconds);
   window.frames(5);
   EXPECT_EQ(evolution.seconds(), hidden_at) << "it must not time kernels beside the heart";
+
+  window.drop("tests/data/improve/version-1.evolution");
+  window.await_notice("a search is on");
   window.click("Evolution");
+  window.click("Finish now");
+  window.await_notice("The winner is now");
+  EXPECT_NE(evolution.winner(), nullptr);
+  EXPECT_THAT(window.improve_panel->status(), HasSubstr("Measured on Pretend"));
+}
+
+TEST(EvolutionPanel, SendsItsWinnerToTheRace) {
+  SKIP_WITHOUT_GPU();
+  SKIP_WITHOUT_NVRTC();
+  EvolutionWindow window({1920, 1080});
+  const Evolution& evolution = window.evolution();
+  window.snap("evolution-6-ready");
+  window.click("Start a search");
+  window.until([&] { return evolution.generation() >= 3; });
+  window.snap("evolution-6-then-live");
   window.click("Finish now");
   window.await_notice("The winner is now");
 

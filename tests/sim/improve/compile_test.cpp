@@ -33,7 +33,7 @@ TEST_F(Compiling, NearlyAllMutantsCompile) {
   while (programs.size() < 40) {
     Genome genome;
     while (genome.patches.size() < 3) genome = breeder.mutate(genome);
-    programs.push_back(text_of(genome));
+    programs.push_back(text_of(genome, Precision::f32, {.checked = programs.size() % 2 == 0}));
   }
   const std::vector<Compiled> results = compilers->compile(programs);
   EXPECT_GE(std::ranges::count(results, "", &Compiled::error), 38);

@@ -44,18 +44,31 @@ TEST_F(OnTheGpu, AnySwitchesGiveV3sBits) {
   }
 }
 
-TEST_F(OnTheGpu, WrongMutantsAreCaughtAndRepeatsKnown) {
-  const std::array genomes{genome_with({}, {erasing(RuleType::statement, "recover")}),
-                           genome_with({}, {erasing(RuleType::statement, "f.r_next")}),
-                           genome_with({}, {erasing(RuleType::condition, "y + j < f.n")}),
-                           genome_with({}, {erasing(RuleType::loop_test, "step < steps")}),
-                           Genome{},
-                           genome_with({}, {erasing(RuleType::statement, "load_vector")})};
+TEST_F(OnTheGpu, WrongAndStrayingMutantsAreCaughtAndRepeatsKnown) {
+  const Patch by_ones{Patch::Kind::replace, rule_at(Grammar::of_subject(), RuleType::loop_step, "i += VECTOR"),
+                      rule_at(Grammar::of_subject(), RuleType::loop_step, "++j")};
+  const std::vector<std::pair<Genome, Outcome>> cases{
+      {Genome{}, Outcome::right},
+      {genome_with({}, {erasing(RuleType::statement, "load_vector")}), Outcome::right},
+      {genome_with({}, {erasing(RuleType::statement, "recover")}), Outcome::wrong},
+      {genome_with({}, {erasing(RuleType::statement, "f.r_next")}), Outcome::wrong},
+      {genome_with({}, {erasing(RuleType::barrier, "__syncthreads")}), Outcome::wrong},
+      {genome_with({}, {erasing(RuleType::loop_test, "step < steps")}), Outcome::wrong},
+      {genome_with({}, {erasing(RuleType::condition, "y + j < f.n")}), Outcome::crashed},
+      {genome_with({}, {erasing(RuleType::loop_test, "j < CELLS_DOWN")}), Outcome::crashed},
+      {genome_with({{"CELLS_ACROSS", 4}, {"VECTOR_LOADS", 1}}, {by_ones}), Outcome::crashed}};
+  std::vector<Genome> genomes;
+  genomes.reserve(cases.size());
+  for (const auto& [genome, outcome] : cases) genomes.push_back(genome);
   const std::vector<Trial> trials = judge_for(Precision::f32).weigh(genomes, Care::quick).trials;
-  for (int i = 0; i < 4; ++i) EXPECT_EQ(trials[i].finding.outcome, Outcome::wrong) << i << trials[i].finding.detail;
-  EXPECT_THAT(trials[2].finding.detail, testing::StartsWith("0 wrong cells")) << "it only writes below the tissue";
-  EXPECT_TRUE(trials[5].repeat);
-  EXPECT_EQ(trials[5].rate, trials[4].rate);
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    EXPECT_EQ(trials[i].finding.outcome, cases[i].second) << i << ": " << trials[i].finding.detail;
+    if (cases[i].second == Outcome::crashed) {
+      EXPECT_THAT(trials[i].finding.detail, testing::StartsWith("an access out of bounds")) << "the GPU must not fault";
+    }
+  }
+  EXPECT_TRUE(trials[1].repeat);
+  EXPECT_EQ(trials[1].rate, trials[0].rate);
 }
 
 TEST_F(OnTheGpu, ValidationCatchesWhatTheSearchCannotSee) {
@@ -63,7 +76,7 @@ TEST_F(OnTheGpu, ValidationCatchesWhatTheSearchCannotSee) {
   // 38 and 512 rows are whole numbers of these tiles.
   const Genome lucky = genome_with({{"BLOCK_HEIGHT", 2}}, {erasing(RuleType::condition, "y + j < f.n")});
   EXPECT_TRUE(judge.weigh(std::array{lucky}, Care::quick).trials[0].finding.right());
-  EXPECT_THAT(judge.validate(lucky).detail, testing::HasSubstr("stray writes at n = 3"));
+  EXPECT_THAT(judge.validate(lucky).detail, testing::HasSubstr("out of bounds at n = 3"));
 }
 
 TEST_F(OnTheGpu, AnOutOfBoundsMutantAndAnEndlessOneAreSurvived) {

@@ -32,16 +32,17 @@ TEST(Worker, IsKilledAndReplacedAfterItsDeadline) {
   EXPECT_NE(kill(hung, 0), 0) << "it is gone";
 }
 
-TEST(Worker, ThatBabblesHasCrashed) { EXPECT_EQ(Worker({"sh", "-c", "yes >&0"}).ask(1, 30).fate, Fate::crashed); }
+TEST(Worker, ThatBabblesHasCrashed) { EXPECT_EQ(Worker({"sh", "-c", "yes >&0 2>&-"}).ask(1, 30).fate, Fate::crashed); }
 
-// Stands in for the GPU's worker. It wakes, and then acts on the first word in its request that it knows.
+// Stands in for the GPU's worker. It acts on the first word in its request that it knows, and answers in CBOR.
 const std::vector<std::string> pretend_gpu{"python3", "-c", R"(
 import os, struct, time
 while size := os.read(0, 4):
     request = os.read(0, struct.unpack('I', size)[0])
     if b'crash' in request: os._exit(1)
     if b'hang' in request: time.sleep(60)
-    reply = b'\xa1\x65error\x63bad' if b'fault' in request else b'\xa1\x66result' + (b'\x63off' if b'wrong' in request else b'\x60')
+    finding = b'\xa2\x66detail\x60\x67outcome' + (b'\x02' if b'wrong' in request else b'\x00')
+    reply = b'\xa1\x65error\x63bad' if b'fault' in request else b'\xa1\x66result' + finding
     os.write(0, struct.pack('I', len(reply)) + reply)
 )"};
 
