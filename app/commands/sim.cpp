@@ -1,11 +1,13 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/commands.hpp"
+#include "app/commands/flow_options.hpp"
 #include "app/commands/terminal_progress.hpp"
 #include "app/tissue_image.hpp"
 #include "sim/cardiac/measure/benchmark.hpp"
 #include "sim/cardiac/scenario_file.hpp"
 #include "sim/cardiac/work_timer.hpp"
+#include "sim/flow/heart/strips_kernel.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -27,6 +29,7 @@ struct SimOptions {
   std::string kernel = "auto";
   std::string precision = "f64";
   std::string block = name_of(BlockShape{});
+  Split split;
   std::optional<std::string> png;
   bool json = false;
 };
@@ -46,8 +49,15 @@ Scenario scenario_of(const SimOptions& options) {
 
 Setup setup_of(const SimOptions& options) {
   if (options.threads && *options.threads < 1) refuse("-o must be at least 1, not {}", *options.threads);
-  return {
-      options.kernel, parse_precision(options.precision), parse_block(options.block), {}, options.threads.value_or(0)};
+  if (options.split != Split{} && options.kernel != flow::strips_kernel_name) {
+    refuse("--strips, --places, --cpu-share and --apart need --kernel {}", flow::strips_kernel_name);
+  }
+  check_split(options.split);
+  return {.kernel = options.kernel,
+          .precision = parse_precision(options.precision),
+          .block = parse_block(options.block),
+          .threads = options.threads.value_or(0),
+          .split = options.split};
 }
 
 std::string png_of(Simulation& simulation) {
@@ -145,9 +155,10 @@ void add_sim_command(CLI::App& rotor, const Console& console) {
   sim.add_flag("-k,--nocomm", options->nocomm, "Accepted and ignored");
   sim.add_option("--scenario", options->scenario, "A built-in name or a file; flags override it")
       ->capture_default_str();
-  sim.add_option("--kernel", options->kernel, "serial, cpu, v1 to v5, or auto")->capture_default_str();
+  sim.add_option("--kernel", options->kernel, "serial, cpu, v1 to v5, strips, or auto")->capture_default_str();
   sim.add_option("--precision", options->precision, "f32 or f64")->capture_default_str();
   sim.add_option("--block", options->block, "Block shape WxH for v1 to v4")->capture_default_str();
+  add_split_options(sim, options->split);
   sim.add_option("--png", options->png, "Write the final field to this file");
   sim.add_flag("--json", options->json, "Print one JSON object");
   sim.callback([options, &console] { run_sim(*options, console); });

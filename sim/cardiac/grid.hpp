@@ -53,6 +53,15 @@ struct Grid {
   ROTOR_ANYWHERE int mirror(int i) const { return std::max(0, std::min(std::abs(i), 2 * (n - 1) - std::abs(i))); }
 };
 
+// The rows from top up to, but without, bottom.
+struct Band {
+  int top;
+  int bottom;
+
+  ROTOR_ANYWHERE int rows() const { return bottom - top; }
+  bool operator==(const Band&) const = default;
+};
+
 // A tissue and the second pair of arrays that a step writes.
 template <class Real>
 struct Fields : Grid<Real> {

@@ -40,6 +40,17 @@ void check_block(BlockShape block) {
   }
 }
 
+void check_split(const Split& split) {
+  for (const auto& [what, count] : {std::pair{"strips", split.strips}, {"places", split.places}}) {
+    if (count < 0 || count > Split::most_strips) {
+      refuse("the number of {} must be from 1 to {}, not {}", what, Split::most_strips, count);
+    }
+  }
+  if (!(split.cpu_share >= 0 && split.cpu_share <= Split::largest_cpu_share)) {
+    refuse("the CPU's share of the rows must be from 0 to {}, not {}", Split::largest_cpu_share, split.cpu_share);
+  }
+}
+
 void check_grid_size(long long n) {
   if (n < smallest_grid || n > largest_grid) {
     refuse("the grid size must be from {} to {}, not {}", smallest_grid, largest_grid, n);

@@ -43,6 +43,20 @@ struct CacheStrip {
   bool operator==(const CacheStrip&) const = default;
 };
 
+// How the strips kernel shares a tissue out.
+struct Split {
+  int strips = 0;        // on GPUs; 0 takes one for each GPU, or four on a single one
+  int places = 0;        // GPUs, or parts of one, that they run on; 0 takes one for each strip
+  double cpu_share = 0;  // of the rows, which make one more strip
+  bool apart = false;    // neighbouring parts of one GPU copy their halos, as separate GPUs must
+
+  static constexpr int most_strips = 16;
+  static constexpr double largest_cpu_share = 0.9;
+  bool operator==(const Split&) const = default;
+};
+
+void check_split(const Split& split);
+
 // How a tissue is computed, which never changes what is computed by more than rounding.
 struct Setup {
   std::string kernel = "auto";
@@ -50,6 +64,7 @@ struct Setup {
   BlockShape block;
   CacheStrip strip;
   int threads = 0;  // for the cpu kernel; 0 takes all
+  Split split;
 
   static constexpr int most_threads = 1024;
   bool operator==(const Setup&) const = default;

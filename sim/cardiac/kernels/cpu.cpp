@@ -30,30 +30,38 @@ class Cpu {
   template <class Real>
   void advance(Fields<Real>& f, const Scheme& scheme, int steps, Surface /*surface*/) {
     const Coefficients<Real> c = fold<Real>(scheme);
-    const Anatomy cut = anatomy<Real>(f);
-    const int across = divide_up(f.n, cut.width);
-    for (; steps > 0; steps -= cut.steps_per_pass) {
-      team_.for_each(across * divide_up(f.n, cut.height), [&](int strip, int member) {
-        const FlushDenormals flush;
-        const int left = strip % across * cut.width, top = strip / across * cut.height;
-        const Area area{left, top, std::min(left + cut.width, f.n),
-                        std::min(top + cut.height, f.n)};
-        StripPipeline<Real>(f, area, std::min(steps, cut.steps_per_pass),
-                            scratch_[member])
-            .run(c);
-      });
+    for (const int depth = depth_for(f.n); steps > 0; steps -= depth) {
+      advance_band(f, c, {0, f.n}, std::min(steps, depth), nullptr);
       f.swap();
     }
   }
 
   template <class Real>
+  void advance_band(const Fields<Real>& f, const Coefficients<Real>& c, Band band,
+                    int steps, CUstream_st* /*stream*/) {
+    const int width = strip_width<Real>(f.n), across = divide_up(f.n, width);
+    const int height = strip_height(band.rows(), across, depth_for(f.n));
+    team_.for_each(across * divide_up(band.rows(), height), [&](int strip, int member) {
+      const FlushDenormals flush;
+      const int left = strip % across * width, top = band.top + strip / across * height;
+      const Area area{left, top, std::min(left + width, f.n),
+                      std::min(top + height, band.bottom)};
+      StripPipeline<Real>(f, area, steps, scratch_[member]).run(c);
+    });
+  }
+
+  template <class Real>
   Anatomy anatomy(const Grid<Real>& grid) const {
-    const int n = grid.n, depth = std::min(strip_.depth, n - 1);
-    const int across = divide_up(n, strip_.bytes / static_cast<int>(sizeof(Real)));
+    return band_anatomy(grid, grid.n);
+  }
+
+  template <class Real>
+  Anatomy band_anatomy(const Grid<Real>& grid, int rows) const {
+    const int n = grid.n, depth = depth_for(n), width = strip_width<Real>(n);
     Anatomy cut{{"cpu_strip.hpp", "cpu_row.cpp", "cell_update.inl"},
                 "strip",
-                divide_up(n, across),
-                strip_height(n, across, depth),
+                width,
+                strip_height(rows, divide_up(n, width), depth),
                 depth,
                 depth,
                 depth};
@@ -62,20 +70,28 @@ class Cpu {
   }
 
  private:
+  int depth_for(int n) const { return std::min(strip_.depth, n - 1); }
+
+  template <class Real>
+  int strip_width(int n) const {
+    return divide_up(n, divide_up(n, strip_.bytes / static_cast<int>(sizeof(Real))));
+  }
+
   // Tall strips spend least on halo rows, but every thread should have work until the
   // end.
-  int strip_height(int n, int across, int depth) const {
+  int strip_height(int rows, int across, int depth) const {
     constexpr int tallest = 512;
     const auto cost = [&](int down) {
-      return divide_up(across * down, team_.size()) * (divide_up(n, down) + 2 * depth);
+      return divide_up(across * down, team_.size()) *
+             (divide_up(rows, down) + 2 * depth);
     };
-    const int fewest = divide_up(n, tallest),
-              most = std::max(fewest, std::min(fewest + team_.size(), n / 16));
+    const int fewest = divide_up(rows, tallest),
+              most = std::max(fewest, std::min(fewest + team_.size(), rows / 16));
     int best = fewest;
     for (int down = fewest; down <= most; ++down) {
       if (cost(down) < cost(best)) best = down;
     }
-    return divide_up(n, best);
+    return divide_up(rows, best);
   }
 
   CacheStrip strip_;
@@ -87,6 +103,11 @@ class Cpu {
 
 std::unique_ptr<Stepper> make_cpu(const Setup& setup) {
   return std::make_unique<StepperOf<Cpu>>(setup);
+}
+
+std::unique_ptr<BandKernel> make_cpu_bands(int threads) {
+  return std::make_unique<BandKernelOf<Cpu>>(
+      Setup{.kernel = "cpu", .threads = threads});
 }
 
 }  // namespace rotor::cardiac

@@ -3,6 +3,8 @@
 #include "sim/cardiac/stepper.hpp"
 #include "sim/gpu/device.hpp"
 
+struct CUstream_st;
+
 namespace rotor::cardiac {
 
 std::unique_ptr<Stepper> make_serial(const Setup& setup);
@@ -14,6 +16,52 @@ std::unique_ptr<Stepper> make_v4(const Setup& setup);
 std::unique_ptr<Stepper> make_v5(const Setup& setup);
 // v5 as it would run on a lesser card than the one at hand.
 std::unique_ptr<Stepper> make_v5_for(const gpu::Device& card);
+
+// One pass of a kernel over some rows, for engines that share a tissue out.
+class BandKernel {
+ public:
+  // Rows this far from the band must lie in memory, whatever they hold.
+  static constexpr int reach = 160;
+
+  virtual ~BandKernel() = default;
+  // Writes the band to e_next and r_next. Only the band and `steps` rows on either
+  // side of it decide the result. On the GPU it queues the work on the stream.
+  virtual void advance(const Fields<float>& f, const Scheme& scheme, Band band,
+                       int steps, CUstream_st* stream) = 0;
+  virtual void advance(const Fields<double>& f, const Scheme& scheme, Band band,
+                       int steps, CUstream_st* stream) = 0;
+  // For a band of so many rows, in passes of the length that suits the kernel.
+  virtual Anatomy anatomy(const Tissue& tissue, int rows) const = 0;
+};
+
+// Makes a BandKernel of a class whose advance_band and band_anatomy are templates.
+template <class Kernel>
+class BandKernelOf final : public BandKernel {
+ public:
+  template <class Argument>
+  explicit BandKernelOf(const Argument& argument) : kernel_{argument} {}
+
+  void advance(const Fields<float>& f, const Scheme& scheme, Band band, int steps,
+               CUstream_st* stream) override {
+    kernel_.advance_band(f, fold<float>(scheme), band, steps, stream);
+  }
+  void advance(const Fields<double>& f, const Scheme& scheme, Band band, int steps,
+               CUstream_st* stream) override {
+    kernel_.advance_band(f, fold<double>(scheme), band, steps, stream);
+  }
+  Anatomy anatomy(const Tissue& tissue, int rows) const override {
+    return with_real(tissue.precision(), [&]<class Real>(Real) {
+      return kernel_.band_anatomy(tissue.grid<Real>(), rows);
+    });
+  }
+
+ private:
+  Kernel kernel_;
+};
+
+std::unique_ptr<BandKernel> make_cpu_bands(int threads);
+// The card may be a part of one.
+std::unique_ptr<BandKernel> make_v5_bands(const gpu::Device& card);
 
 // The instruction set that the cpu kernel uses on this processor.
 std::string simd_target();

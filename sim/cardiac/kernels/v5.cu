@@ -10,11 +10,12 @@ namespace {
 template <class Real>
 struct Forms {
   std::vector<TileForm> tiles;
-  std::vector<void (*)(Fields<Real>, Coefficients<Real>, int, int, Surface)>
+  std::vector<void (*)(Fields<Real>, Coefficients<Real>, Band, int, int, Surface)>
       tile_kernels;
   int leftover_form = 0;  // takes the steps that do not fill a pass of the strips
   std::vector<StripForm> strips;
-  std::vector<void (*)(Fields<Real>, Coefficients<Real>, int, Surface)> strip_kernels;
+  std::vector<void (*)(Fields<Real>, Coefficients<Real>, Band, int, Surface)>
+      strip_kernels;
   bool overlaps_launches = false;
 
   template <bool Scars, int Columns, int Rows, int MostWarps>
@@ -75,6 +76,12 @@ const Forms<Real>& forms_for(const Grid<Real>& grid) {
   return grid.scar != nullptr ? scarred : plain;
 }
 
+// The rows that a launch computes, and where it waits for its turn.
+struct Queue {
+  Band band;
+  cudaStream_t stream;
+};
+
 struct V5 {
   gpu::Device card;
 
@@ -83,53 +90,79 @@ struct V5 {
                Surface surface) const {
     const Forms<Real>& forms = forms_for<Real>(f);
     const Coefficients<Real> c = fold<Real>(scheme);
+    const Queue all{{0, f.n}, cudaStreamPerThread};
     if (const auto tiles = plan_resident_tiles(card, forms.tiles, f.n, sizeof(Real))) {
-      return launch_tiles(forms, *tiles, f, c, steps, surface);
+      launch_tiles(forms, *tiles, f, c, all, steps, surface);
+      if (divide_up(steps, tiles->depth) % 2 != 0) f.swap();
+      return;
     }
     const StripPlan plan = plan_strips(card, forms.strips, f.n, sizeof(Real));
     for (const int depth = forms.strips[plan.form].depth; steps >= depth;
          steps -= depth) {
-      launch_strips(forms, plan, f, c, steps == depth ? surface : 0);
+      launch_strips(forms, plan, f, c, all, steps == depth ? surface : 0);
+      f.swap();
     }
-    if (steps > 0)
-      launch_tiles(forms, plan_one_round(forms.tiles, forms.leftover_form, steps), f, c,
-                   steps, surface);
+    if (steps == 0) return;
+    launch_tiles(forms, plan_one_round(forms.tiles, forms.leftover_form, steps), f, c,
+                 all, steps, surface);
+    f.swap();
   }
 
   template <class Real>
-  void launch_tiles(const Forms<Real>& forms, const TilePlan& plan, Fields<Real>& f,
-                    const Coefficients<Real>& c, int steps, Surface surface) const {
-    const int rounds = divide_up(steps, plan.depth);
+  void advance_band(const Fields<Real>& f, const Coefficients<Real>& c, Band band,
+                    int steps, cudaStream_t stream) const {
+    const Forms<Real>& forms = forms_for<Real>(f);
+    const StripPlan plan =
+        plan_strips(card, forms.strips, f.n, band.rows(), sizeof(Real));
+    const StripForm& form = forms.strips[plan.form];
+    // The stream may belong to another card, which has to allow the memory too.
+    if (steps == form.depth) {
+      forms.allow_shared_memory(forms.strip_kernels[plan.form], form.shared_bytes);
+      return launch_strips(forms, plan, f, c, {band, stream}, 0);
+    }
+    const TilePlan tiles = plan_one_round(forms.tiles, forms.leftover_form, steps);
+    forms.allow_shared_memory(
+        forms.tile_kernels[tiles.form],
+        tiles.warps * forms.tiles[tiles.form].shared_bytes_a_warp);
+    launch_tiles(forms, tiles, f, c, {band, stream}, steps, 0);
+  }
+
+  template <class Real>
+  void launch_tiles(const Forms<Real>& forms, const TilePlan& plan,
+                    const Fields<Real>& f, const Coefficients<Real>& c, Queue queue,
+                    int steps, Surface surface) const {
     cudaLaunchAttribute all_at_once{cudaLaunchAttributeCooperative};
     all_at_once.val.cooperative = 1;
     const cudaLaunchConfig_t config{
-        dim3(divide_up(f.n, plan.width), divide_up(f.n, plan.height)),
+        dim3(divide_up(f.n, plan.width), divide_up(queue.band.rows(), plan.height)),
         dim3(lanes, plan.warps),
         std::size_t(plan.warps) * forms.tiles[plan.form].shared_bytes_a_warp,
-        cudaStreamPerThread,
+        queue.stream,
         &all_at_once,
-        rounds > 1 ? 1U : 0U};
+        steps > plan.depth ? 1U : 0U};
     ROTOR_CUDA(cudaLaunchKernelEx(&config, forms.tile_kernels[plan.form], f, c,
-                                  plan.depth, steps, surface));
-    if (rounds % 2 != 0) f.swap();
+                                  queue.band, plan.depth, steps, surface));
   }
 
   template <class Real>
-  void launch_strips(const Forms<Real>& forms, const StripPlan& plan, Fields<Real>& f,
-                     const Coefficients<Real>& c, Surface surface) const {
+  void launch_strips(const Forms<Real>& forms, const StripPlan& plan,
+                     const Fields<Real>& f, const Coefficients<Real>& c, Queue queue,
+                     Surface surface) const {
     const StripForm& form = forms.strips[plan.form];
     cudaLaunchAttribute early_start{cudaLaunchAttributeProgrammaticStreamSerialization};
     early_start.val.programmaticStreamSerializationAllowed = 1;
+    // Only on the thread's own stream does one launch follow right behind another.
+    const bool overlap = card.capability >= 90 && forms.overlaps_launches &&
+                         queue.stream == cudaStreamPerThread;
     const cudaLaunchConfig_t config{
-        dim3(divide_up(f.n, form.width), divide_up(f.n, plan.height)),
+        dim3(divide_up(f.n, form.width), divide_up(queue.band.rows(), plan.height)),
         dim3(lanes, strip_workers + 1),
         std::size_t(form.shared_bytes),
-        cudaStreamPerThread,
+        queue.stream,
         &early_start,
-        card.capability >= 90 && forms.overlaps_launches ? 1U : 0U};
+        overlap ? 1U : 0U};
     ROTOR_CUDA(cudaLaunchKernelEx(&config, forms.strip_kernels[plan.form], f, c,
-                                  plan.height, surface));
-    f.swap();
+                                  queue.band, plan.height, surface));
   }
 
   template <class Real>
@@ -154,7 +187,13 @@ struct V5 {
                        plan->warps * forms.tiles[plan->form].shared_bytes_a_warp);
       return tile;
     }
-    const StripPlan plan = plan_strips(card, forms.strips, grid.n, sizeof(Real));
+    return band_anatomy(grid, grid.n);
+  }
+
+  template <class Real>
+  Anatomy band_anatomy(const Grid<Real>& grid, int rows) const {
+    const Forms<Real>& forms = forms_for(grid);
+    const StripPlan plan = plan_strips(card, forms.strips, grid.n, rows, sizeof(Real));
     const StripForm& form = forms.strips[plan.form];
     Anatomy strip{{"v5_strips.cuh", "v5_row.cuh", "v5_porter.cuh", "cell_update.inl"},
                   "strip",
@@ -177,6 +216,9 @@ std::unique_ptr<Stepper> make_v5_for(const gpu::Device& card) {
 }
 std::unique_ptr<Stepper> make_v5(const Setup& /*setup*/) {
   return make_v5_for(gpu::device());
+}
+std::unique_ptr<BandKernel> make_v5_bands(const gpu::Device& card) {
+  return std::make_unique<BandKernelOf<V5>>(card);
 }
 
 }  // namespace rotor::cardiac

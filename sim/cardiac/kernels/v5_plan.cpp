@@ -42,7 +42,7 @@ int resident_strips(const gpu::Device& card, const StripForm& form) {
 
 // Tall strips spend least on halo rows, but the last wave of blocks should fill the
 // card too.
-int strip_height(const gpu::Device& card, const StripForm& form, int n) {
+int strip_height(const gpu::Device& card, const StripForm& form, int n, int rows) {
   constexpr int tallest = 1024;
   const int slots = card.multiprocessors * resident_strips(card, form),
             across = divide_up(n, form.width);
@@ -50,8 +50,8 @@ int strip_height(const gpu::Device& card, const StripForm& form, int n) {
   double best_cost = HUGE_VAL;
   for (int waves = 1; waves <= 16; ++waves) {
     const int height =
-        std::min(tallest, divide_up(n, std::max(1, waves * slots / across)));
-    const double blocks = static_cast<double>(across) * divide_up(n, height);
+        std::min(tallest, divide_up(rows, std::max(1, waves * slots / across)));
+    const double blocks = static_cast<double>(across) * divide_up(rows, height);
     const double cost = std::ceil(blocks / slots) * (height + 2 * form.depth);
     if (cost < best_cost) best_cost = cost, best_height = height;
   }
@@ -91,14 +91,14 @@ TilePlan plan_one_round(std::span<const TileForm> forms, int form, int steps) {
 }
 
 StripPlan plan_strips(const gpu::Device& card, std::span<const StripForm> forms, int n,
-                      int real_bytes) {
+                      int rows, int real_bytes) {
   const StripForm& large = forms[0];
   if (resident_strips(card, large) >= 2) {
-    const int height = strip_height(card, large, n);
+    const int height = strip_height(card, large, n, rows);
     if (real_bytes == 8 ? !has_slow_doubles(card) : height >= 8 * large.depth)
       return {0, height};
   }
-  return {1, strip_height(card, forms[1], n)};
+  return {1, strip_height(card, forms[1], n, rows)};
 }
 
 }  // namespace rotor::cardiac

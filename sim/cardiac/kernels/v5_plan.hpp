@@ -48,7 +48,12 @@ std::optional<TilePlan> plan_resident_tiles(const gpu::Device& card,
 // Tiles for one round of a few steps on a grid of any size.
 TilePlan plan_one_round(std::span<const TileForm> forms, int form, int steps);
 // Takes two forms: a large one, and a small one for short strips and lesser cards.
+// The strips cover so many rows of n cells.
 StripPlan plan_strips(const gpu::Device& card, std::span<const StripForm> forms, int n,
-                      int real_bytes);
+                      int rows, int real_bytes);
+inline StripPlan plan_strips(const gpu::Device& card, std::span<const StripForm> forms,
+                             int n, int real_bytes) {
+  return plan_strips(card, forms, n, n, real_bytes);
+}
 
 }  // namespace rotor::cardiac

@@ -101,12 +101,12 @@ struct Strip {
 template <class Real, int Columns, int Levels, bool Scars, int Blocks>
 __global__ void __launch_bounds__((strip_workers + 1) * lanes, Blocks)
     advance_strips(const __grid_constant__ Fields<Real> f, Coefficients<Real> c,
-                   int height, Surface surface) {
+                   Band band, int height, Surface surface) {
   using ThisStrip = Strip<Real, Columns, Levels, Scars>;
   extern __shared__ __align__(16) char shared[];
-  const int top = int(blockIdx.y) * height;
+  const int top = band.top + int(blockIdx.y) * height;
   const ThisStrip strip{*reinterpret_cast<typename ThisStrip::Trays*>(shared), top,
-                        min(height, f.n - top)};
+                        min(height, band.bottom - top)};
   const int warp = warp_index();
   if (warp == strip_workers) {
     strip.carry(f, surface);

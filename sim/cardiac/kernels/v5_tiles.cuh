@@ -16,7 +16,7 @@ using Rims = SharedValues<Real, Columns>[2][2];
 // steps alone; then the blocks meet and trade fresh halos.
 template <class Real, int Columns, int Rows, bool Scars, int MostWarps>
 __global__ void __launch_bounds__(MostWarps* lanes, 1)
-    advance_tiles(Fields<Real> f, Coefficients<Real> c, int depth, int steps,
+    advance_tiles(Fields<Real> f, Coefficients<Real> c, Band band, int depth, int steps,
                   Surface surface) {
   using Values = Pack<Real, Columns>;
   extern __shared__ __align__(16) char shared[];
@@ -26,7 +26,8 @@ __global__ void __launch_bounds__(MostWarps* lanes, 1)
   const int halo = round_up(depth, Columns);
   const int width = lanes * Columns - 2 * halo, height = warps * Rows - 2 * depth;
   const int left = int(blockIdx.x) * width, right = min(left + width, f.n);
-  const int top = int(blockIdx.y) * height, bottom = min(top + height, f.n);
+  const int top = band.top + int(blockIdx.y) * height,
+            bottom = min(top + height, band.bottom);
   Lane<Real, Columns, Scars> lane(f, left - halo, top);
   const int x = lane.x, y = top - depth + warp * Rows;
 

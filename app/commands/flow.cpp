@@ -1,0 +1,187 @@
+#include <fmt/ranges.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/commands/flow_options.hpp"
+#include "sim/flow/analysis.hpp"
+#include "sim/flow/program.hpp"
+#include "sim/flow/summary.hpp"
+#include "sim/flow/trace_file.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/units.hpp"
+
+namespace rotor::app {
+namespace {
+using namespace flow;
+
+struct FlowOptions {
+  std::string placement = name_of(LessonSettings{});
+  HeartSettings heart;
+  std::string precision = name_of(HeartSettings{}.precision);
+  CholeskySettings cholesky;
+  std::string file;
+  std::optional<std::string> save;
+  bool steps = false;
+  bool json = false;
+};
+
+// "A=0.1 on GPU (Host has 1)"
+std::string describe(const Trace& trace, const Holding& holding) {
+  std::vector<std::string_view> valid;
+  std::string stale;
+  for (int memory = 0; memory < std::ssize(trace.memories); ++memory) {
+    if (std::ranges::count(holding.valid, memory) != 0) {
+      valid.push_back(trace.memories[memory]);
+    } else if (memory == trace.data[holding.data].home) {
+      stale = fmt::format(" ({} has {:g})", trace.memories[memory], holding.values[memory]);
+    }
+  }
+  return fmt::format("{}={:g} on {}{}", trace.data[holding.data].name, holding.values[holding.valid.front()],
+                     fmt::join(valid, "+"), stale);
+}
+
+void print_steps(const Trace& trace, std::ostream& out) {
+  out << fmt::format("{:<17} {:<11} {:>9} {:>9}  {}\n", "Step", "Place", "Start", "Length", "Copies");
+  for (int index = 0; index < std::ssize(trace.steps); ++index) {
+    const Step& step = trace.steps[index];
+    out << fmt::format("{:<17} {:<11} {:>9} {:>9}  {}\n", step.name,
+                       step.is_wait() ? "" : trace.places[step.place].name, format_seconds(step.start),
+                       format_seconds(step.end - step.start), describe_copies(trace, step));
+    if (trace.program != "lesson") continue;
+    std::vector<std::string> states;
+    for (const Holding& holding : holdings_after(trace, index + 1)) {
+      if (!holding.values.empty()) states.push_back(describe(trace, holding));
+    }
+    out << fmt::format("    {}\n", fmt::join(states, ", "));
+  }
+  out << '\n';
+}
+
+void report(const Trace& trace, bool recorded, const FlowOptions& options, const Console& console) {
+  if (options.save) replace_file(*options.save, trace_text(trace));
+  if (options.json) {
+    const Traffic traffic = traffic_of(trace);
+    nlohmann::ordered_json json = to_json(trace);
+    json["recorded"] = recorded;
+    json["seconds"] = duration_of(trace);
+    json["bytes"] = {{"loaded", traffic.loaded},
+                     {"passed_on", traffic.passed_on},
+                     {"flushed", traffic.flushed},
+                     {"crossed", traffic.crossed}};
+    console.out << json << '\n';
+    return;
+  }
+  console.out << fmt::format("{}\n{} on {} with {}\n\n", trace.title, recorded ? "Recorded" : "Run", trace.card,
+                             trace.runtime);
+  if (options.steps || trace.program == "lesson") print_steps(trace, console.out);
+  for (const auto& [name, value] : findings_of(trace)) console.out << fmt::format("{:<19} {}\n", name, value);
+}
+
+// Where the program cannot run, a recording of these very settings stands in, if there is one.
+void run_or_replay(const Program& program, const FlowOptions& options, const Console& console) {
+  if (options.save) check_writable(*options.save);
+  const std::string obstacle = obstacle_to(program);
+  if (obstacle.empty()) return report(run(program), false, options, console);
+  const std::optional<std::string> name = recording_of(program);
+  if (!name)
+    refuse("this cannot run here ({}), and no recording has these settings; see 'rotor flow replay --help'", obstacle);
+  console.err << fmt::format("rotor: note: {}, so this is the recording {}\n", obstacle, *name);
+  report(recording(*name), true, options, console);
+}
+
+void record_all(const std::filesystem::path& wanted, const Console& console) {
+  if (const std::string obstacle = obstacle_to(CholeskySettings{}); !obstacle.empty())
+    refuse("nothing can be recorded here: {}", obstacle);
+  const std::filesystem::path folder = create_new_folder(wanted);
+  for (const Program& program : recorded_programs()) {
+    const std::string name = recording_of(program).value().append(trace_extension);
+    console.out << write_new_file(folder / name, trace_text(run(program))).string() << '\n' << std::flush;
+  }
+}
+
+}  // namespace
+
+void add_split_options(CLI::App& command, cardiac::Split& split) {
+  const CLI::Range count(1, cardiac::Split::most_strips);
+  command.add_option("--strips", split.strips, "Strips on GPUs [one for each GPU, or 4 on a single one]")->check(count);
+  command.add_option("--places", split.places, "GPUs, or parts of a single one, for the strips [one each]")
+      ->check(count);
+  command.add_option("--cpu-share", split.cpu_share, "Share of the rows for one more strip, on the CPU [0]");
+  command.add_flag("--apart", split.apart, "Make the parts of a single GPU copy their halos, as separate GPUs must");
+}
+
+void add_flow_command(CLI::App& rotor, const Console& console) {
+  const auto options = std::make_shared<FlowOptions>();
+  CLI::App& command =
+      *rotor.add_subcommand("flow", "Run a program as tasks on CUDASTF, and report what the runtime did");
+  command.require_subcommand(0, 1);
+  const auto add_output_options = [&](CLI::App& to) {
+    to.add_option("--save", options->save, "Write the trace to this file, which the window opens if it ends in .flow");
+    to.add_flag("--steps", options->steps, "List every task and its copies");
+    to.add_flag("--json", options->json, "Print one JSON object: the trace and its totals");
+  };
+  const auto add_program = [&](const char* name, const char* description) -> CLI::App& {
+    CLI::App& program = *command.add_subcommand(name, description);
+    add_output_options(program);
+    return program;
+  };
+  const auto run_lesson = [options, &console] {
+    run_or_replay(parse_placement(options->placement), *options, console);
+  };
+  add_output_options(command);
+  // A flag before the name of a program would be dropped in silence by those that do not have it.
+  command.parse_complete_callback([&command] {
+    if (!command.get_subcommands().empty() && !command.parse_order().empty()) {
+      refuse("{} must come after {}", command.parse_order().front()->get_name(),
+             command.get_subcommands().front()->get_name());
+    }
+  });
+  command.callback([&command, run_lesson] {
+    if (command.get_subcommands().empty()) run_lesson();
+  });
+
+  CLI::App& lesson = add_program("lesson", "Four tasks on three arrays: which copies are made? This is the default");
+  lesson.add_option("--on", options->placement, "Where T1 to T4 run: g for the GPU, h for the host")
+      ->capture_default_str();
+  lesson.callback(run_lesson);
+
+  CLI::App& heart = add_program("heart", "The heart in strips, against the unsplit v5");
+  heart.add_option("-n,--n", options->heart.n, "Cells a side")->capture_default_str();
+  add_split_options(heart, options->heart.split);
+  heart.add_option("--precision", options->precision, "f32 or f64")->capture_default_str();
+  heart.add_flag("--scars", options->heart.scars, "Lay a scar across the strips");
+  heart.add_option("--passes", options->heart.passes, "Passes in the trace")->capture_default_str();
+  heart.callback([options, &console] {
+    options->heart.precision = cardiac::parse_precision(options->precision);
+    check(options->heart);
+    run_or_replay(options->heart, *options, console);
+  });
+
+  CLI::App& cholesky = add_program("cholesky", "Tiled Cholesky factorisation on cuSOLVER and cuBLAS");
+  cholesky.add_option("--tiles", options->cholesky.tiles, "Tiles a side")->capture_default_str();
+  cholesky.add_option("--tile-size", options->cholesky.size, "Rows in a tile")->capture_default_str();
+  cholesky.add_option("--places", options->cholesky.places, "GPUs, or parts of a single one [all, or 4]")
+      ->check(CLI::Range(1, cardiac::Split::most_strips));
+  cholesky.callback([options, &console] {
+    check(options->cholesky);
+    run_or_replay(options->cholesky, *options, console);
+  });
+
+  CLI::App& replay = add_program("replay", "Report a saved trace");
+  replay
+      .add_option("FILE", options->file, fmt::format("A file, or a recording: {}", fmt::join(recording_names(), ", ")))
+      ->required();
+  replay.callback([options, &console] {
+    const bool built_in = std::ranges::count(recording_names(), options->file) != 0;
+    report(built_in ? recording(options->file) : load_trace(options->file), true, *options, console);
+  });
+
+  CLI::App& record = *command.add_subcommand("record", "Make all the recordings anew on this computer's GPU");
+  record.add_option("FOLDER", options->file, "A new folder for them")->required();
+  record.callback([options, &console] { record_all(options->file, console); });
+
+  add_flow_bench_command(command, console);
+}
+
+}  // namespace rotor::app

@@ -1,0 +1,120 @@
+#include "app/panels/flow/controls.hpp"
+
+#include <fmt/format.h>
+
+#include "app/ui/widgets.hpp"
+#include "sim/flow/summary.hpp"
+
+namespace rotor::app::dataflow {
+
+void Controls::ask_for(const flow::Program& program) {
+  desk_.ask_for(program);
+  programs_[desk_.program().index()] = desk_.program();
+}
+
+void Controls::choose_program(int index) { ask_for(programs_.at(index)); }
+
+void Controls::move_task(int task) {
+  auto settings = std::get<flow::LessonSettings>(programs_.front());
+  settings.on_gpu.at(task) = !settings.on_gpu.at(task);
+  ask_for(settings);
+}
+
+template <class Settings, class Field>
+void Controls::choose_number(const char* heading, std::initializer_list<int> values, const char* tip,
+                             const Settings& settings, Field field) {
+  ui::heading(heading);
+  const float width = ui::share_of_row(static_cast<int>(values.size()));
+  for (const int value : values) {
+    Settings changed = settings;
+    field(changed) = value;
+    if (value != *values.begin()) ImGui::SameLine();
+    if (ui::button(fmt::format("{}##{}", value, heading), tip,
+                   {width, changed == settings, Desk::out_of_reach(changed)}))
+      ask_for(changed);
+  }
+}
+
+void Controls::toggle(const char* label, bool on, const char* tip, const flow::Program& toggled) {
+  const std::string reason = Desk::out_of_reach(toggled);
+  ImGui::BeginDisabled(!reason.empty());
+  const bool clicked = ui::checkbox(label, on, reason.empty() ? tip : reason);
+  ImGui::EndDisabled();
+  if (clicked) ask_for(toggled);
+}
+
+void Controls::draw_settings(const flow::LessonSettings& settings) {
+  ui::heading("Where each task runs");
+  for (int task = 0; task < std::ssize(settings.on_gpu); ++task) {
+    const std::string name = fmt::format("T{}", task + 1);
+    ImGui::AlignTextToFramePadding();
+    ui::text(name);
+    ImGui::SameLine(ui::px(64));
+    const std::string tip = fmt::format("Move it and run the lesson again (Shift+{})", task + 1);
+    int on_gpu = settings.on_gpu[task] ? 1 : 0;
+    if (ui::choose_one({{"Host##" + name, tip}, {"GPU##" + name, tip}}, on_gpu) &&
+        (on_gpu == 1) != settings.on_gpu[task])
+      move_task(task);
+  }
+}
+
+void Controls::draw_settings(const flow::HeartSettings& settings) {
+  using Settings = flow::HeartSettings;
+  choose_number("Strips", {1, 2, 4, 8}, "Each runs on a GPU of its own, or on a green context: a part of a single one",
+                settings, [](Settings& s) -> int& { return s.split.strips; });
+  choose_number("Cells a side", {1024, 4096, 8192, 16384},
+                "Larger strips spend less of their time on halos and on the runtime", settings,
+                [](Settings& s) -> int& { return s.n; });
+  Settings with_cpu = settings, apart = settings;
+  with_cpu.split.cpu_share = settings.split.cpu_share > 0 ? 0 : Settings::usual_cpu_share;
+  apart.split.apart = !settings.split.apart;
+  toggle("A strip for the CPU", settings.split.cpu_share > 0,
+         "The last 1% of the rows. Its halos cross the bus in every pass", with_cpu);
+  toggle(
+      "Keep the parts' memories apart", settings.split.apart,
+      "Parts of one GPU share its memory and need no copies. This makes them copy their halos, as separate GPUs must",
+      apart);
+}
+
+void Controls::draw_settings(const flow::CholeskySettings& settings) {
+  using Settings = flow::CholeskySettings;
+  choose_number("Tiles a side", {3, 5, 8}, "More tiles give more tasks that can run side by side", settings,
+                [](Settings& s) -> int& { return s.tiles; });
+  choose_number("Places", {1, 2, 4}, "GPUs, or parts of a single one. Each runs one task at a time", settings,
+                [](Settings& s) -> int& { return s.places; });
+}
+
+void Controls::draw() {
+  const bool from_file = desk_.origin() == Desk::Origin::file && !desk_.running();
+  ui::heading("Program");
+  int chosen = from_file ? -1 : static_cast<int>(desk_.program().index());
+  if (ui::choose_one({{"Lesson", "Four tasks on three arrays: which copies are made? (1)"},
+                      {"Strips", "The heart on several devices (2)"},
+                      {"Cholesky", "A tiled factorisation on cuSOLVER and cuBLAS (3)"}},
+                     chosen)) {
+    choose_program(chosen);
+  }
+  if (from_file) return ui::note("This trace is from a file. Choose a program to leave it.");
+
+  // A copy, since a click replaces the desk's.
+  const flow::Program program = desk_.program();
+  std::visit([&](const auto& settings) { draw_settings(settings); }, program);
+  const std::string obstacle = flow::obstacle_to(program);
+  ImGui::Spacing();
+  if (!obstacle.empty())
+    return ui::note(fmt::format("These are recordings of real runs: {}.", obstacle), ui::palette().warning);
+  if (ui::button(desk_.running() ? "Running…" : "Run again", "Times differ from run to run (Enter)", {ui::whole_row}))
+    ask_for(program);
+}
+
+void draw_findings(const flow::Trace& trace) {
+  ui::heading("The whole run");
+  for (const auto& [name, value] : flow::findings_of(trace)) {
+    const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
+    ui::text(name, ui::palette().muted);
+    ui::draw_label(*ImGui::GetWindowDrawList(), value, {right, ImGui::GetItemRectMin().y}, {1, 0}, ImGui::GetFontSize(),
+                   ui::palette().text);
+  }
+}
+
+}  // namespace rotor::app::dataflow

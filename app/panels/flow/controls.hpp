@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/panels/flow/desk.hpp"
+
+namespace rotor::app::dataflow {
+
+// Chooses the program and its settings. Any change runs it again.
+class Controls {
+ public:
+  explicit Controls(Desk& desk) : desk_(desk) {}
+
+  void draw();
+  // By its index in flow::Program, with the settings that it last had.
+  void choose_program(int index);
+  // Of the lesson, between the host and the GPU.
+  void move_task(int task);
+
+ private:
+  void draw_settings(const flow::LessonSettings& settings);
+  void draw_settings(const flow::HeartSettings& settings);
+  void draw_settings(const flow::CholeskySettings& settings);
+  void ask_for(const flow::Program& program);
+
+  // A row of buttons for one number, which `field` finds in the settings.
+  template <class Settings, class Field>
+  void choose_number(const char* heading, std::initializer_list<int> values, const char* tip, const Settings& settings,
+                     Field field);
+  void toggle(const char* label, bool on, const char* tip, const flow::Program& toggled);
+
+  Desk& desk_;
+  std::array<flow::Program, 3> programs_{flow::LessonSettings{},
+                                         flow::HeartSettings{.split = {.strips = flow::Division::usual_parts}},
+                                         flow::CholeskySettings{.places = flow::Division::usual_parts}};
+};
+
+void draw_findings(const flow::Trace& trace);
+
+}  // namespace rotor::app::dataflow

@@ -1,0 +1,168 @@
+#include "app/panels/flow/flow_panel.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "app/panels/flow/look.hpp"
+#include "app/panels/flow/views.hpp"
+#include "sim/flow/summary.hpp"
+#include "sim/flow/trace_file.hpp"
+#include "support/files.hpp"
+
+namespace rotor::app {
+
+using namespace dataflow;
+
+std::vector<std::string> FlowPanel::extensions() const { return {std::string(flow::trace_extension)}; }
+
+void FlowPanel::open(const std::filesystem::path& file) {
+  desk_.open(file);
+  started_ = true;
+}
+
+void FlowPanel::set_visible(bool visible) {
+  if (!visible) return desk_.pause();
+  if (!std::exchange(started_, true)) controls_.choose_program(0);
+}
+
+bool FlowPanel::animating() const {
+  return desk_.running() || desk_.playing() || desk_.seconds_on_step() < copy_animation_seconds;
+}
+
+void FlowPanel::draw(ui::Rect area) {
+  desk_.update();
+  if (!services_.presenting) {
+    ui::card("controls", ui::cut_left(area, ui::px(400)), [&] {
+      controls_.draw();
+      if (desk_.trace() == nullptr) return;
+      draw_findings(*desk_.trace());
+      draw_export_buttons();
+    });
+  }
+  if (desk_.trace() == nullptr) return ui::card("waiting", area, [&] { ui::title(status()); });
+  const flow::Trace& trace = *desk_.trace();
+  // A saved picture is for a slide, which has no use for buttons.
+  const bool saving = std::exchange(wants_picture_, false), with_transport = !services_.presenting && !saving;
+  if (saving) services_.screen_exports.push_back({area, fmt::format("{}-step-{}", export_name(), desk_.steps_done())});
+
+  const float padding = 2 * ImGui::GetStyle().WindowPadding.y + 1;
+  ui::card("story", ui::cut_top(area, ui::px(72) + padding), [&] { draw_story(); });
+  const float chart = std::min(timeline_height(trace), 0.36F * area.size().y);
+  ui::card("timeline",
+           ui::cut_bottom(area, chart + (with_transport ? ImGui::GetFrameHeightWithSpacing() : 0) + padding), [&] {
+             draw_timeline(desk_, chart);
+             if (with_transport) draw_transport();
+           });
+  const float width = area.size().x;
+  ui::card("source",
+           ui::cut_left(area, width * (has_memory_view(trace) ? 0.38F
+                                       : services_.presenting ? 0.32F
+                                                              : 0.35F)),
+           [&] { draw_source(desk_); });
+  if (has_memory_view(trace)) {
+    ui::card("memories", ui::cut_right(area, 0.33F * width), [&] { draw_memories(desk_); });
+  } else if (services_.presenting) {
+    ui::card("findings", ui::cut_right(area, ui::px(330)), [&] { draw_findings(trace); });
+  }
+  ui::card("graph", area, [&] { draw_graph(desk_); });
+}
+
+// The title, where the trace came from, and what the current step did.
+void FlowPanel::draw_story() const {
+  const flow::Trace& trace = *desk_.trace();
+  const ui::Palette& colours = ui::palette();
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const ui::Rect area = claim_canvas("Story");
+  // Both texts of a line shrink alike if they must.
+  const auto write_line = [&](float y, const std::string& first, ImU32 first_colour, const std::string& second,
+                              ImU32 second_colour, float second_size, bool at_right) {
+    const float large = ui::px(ui::large_text), gap = ui::px(18);
+    const float needed = text_width(first, large) + gap + text_width(second, second_size, ui::Face::regular);
+    const float scale = needed > area.size().x ? 0.96F * area.size().x / needed : 1;
+    ui::draw_label(list, first, {area.min.x, y}, {0, 0.5F}, large * scale, first_colour);
+    ui::draw_label(list, second, {at_right ? area.max.x : area.min.x + text_width(first, large * scale) + gap, y},
+                   {at_right ? 1.0F : 0.0F, 0.5F}, second_size * scale, second_colour, 0, ui::Face::regular);
+  };
+  write_line(area.min.y + ui::px(15), trace.title, colours.text, desk_.running() ? "Running…" : desk_.provenance(),
+             desk_.origin() == Desk::Origin::run ? colours.good : colours.warning, ui::px(ui::body_text), true);
+  const int step = desk_.current();
+  write_line(area.max.y - ui::px(16), step < 0 ? "Start" : headline_of(trace, trace.steps[step]), colours.accent,
+             step < 0 ? "No task has run, and the data is valid only at home." : flow::explain(trace, step),
+             colours.text, ui::px(ui::large_text - 2), false);
+}
+
+void FlowPanel::draw_transport() {
+  const float width = ui::px(118);
+  const auto button = [&](const char* label, const char* tip, bool selected = false) {
+    const bool clicked = ui::button(label, tip, {width, selected});
+    ImGui::SameLine();
+    return clicked;
+  };
+  if (button("Reset", "Before the first task (R)")) desk_.go_to(0);
+  if (button("Back", "One step back (←)")) desk_.go_to(desk_.steps_done() - 1);
+  if (button(desk_.playing() ? "Pause" : "Play", "Step through the program in its own order (Space)", true))
+    desk_.toggle_playing();
+  if (button("Step", "The next task or taskwait (→)")) desk_.go_to(desk_.steps_done() + 1);
+  if (button("To the end", "Show the whole run (End)")) desk_.go_to(desk_.steps());
+  double done = desk_.steps_done();
+  if (ui::slider("Steps done", done, 0, desk_.steps(), fmt::format("{} of {}", desk_.steps_done(), desk_.steps()),
+                 "Or click a task")) {
+    desk_.go_to(static_cast<int>(std::lround(done)));
+  }
+}
+
+void FlowPanel::draw_export_buttons() {
+  ui::heading("Save");
+  const float width = ui::share_of_row(2);
+  if (ui::button("Save PNG", "Save the source, the graph and the timeline (P)", {width})) wants_picture_ = true;
+  ImGui::SameLine();
+  if (ui::button("Save trace", "Save this run as a file that opens on any computer (T)", {width})) save_trace();
+}
+
+std::string FlowPanel::export_name() const { return "flow-" + file_name_from(desk_.trace()->program); }
+
+void FlowPanel::save_trace() {
+  if (desk_.trace() == nullptr) return;
+  services_.exports.save(export_name().append(flow::trace_extension),
+                         [trace = *desk_.trace()] { return flow::trace_text(trace); });
+}
+
+std::vector<Shortcut> FlowPanel::shortcuts() {
+  const auto go_by = [this](int steps) { return [this, steps] { desk_.go_to(desk_.steps_done() + steps); }; };
+  const auto choose = [this](int program) { return [this, program] { controls_.choose_program(program); }; };
+  const auto move = [this](int task) { return [this, task] { controls_.move_task(task); }; };
+  return {{ImGuiKey_Space, "Space", "Play or pause", [this] { desk_.toggle_playing(); }},
+          {ImGuiKey_RightArrow, "←  →", "One step back or on; also Page Up and Down", go_by(1), true},
+          {ImGuiKey_N, "", "", go_by(1), true},
+          {ImGuiKey_PageDown, "", "", go_by(1), true},
+          {ImGuiKey_LeftArrow, "", "", go_by(-1), true},
+          {ImGuiKey_PageUp, "", "", go_by(-1), true},
+          {ImGuiKey_End, "End", "Show the whole run", [this] { desk_.go_to(desk_.steps()); }},
+          {ImGuiKey_R, "R  Home", "Back to the start", [this] { desk_.go_to(0); }},
+          {ImGuiKey_Home, "", "", [this] { desk_.go_to(0); }},
+          {ImGuiKey_None, "Click", "Go to a task, a copy or a line of the program"},
+          {ImGuiKey_1, "1  2  3", "The lesson, the heart in strips, or Cholesky", choose(0)},
+          {ImGuiKey_2, "", "", choose(1)},
+          {ImGuiKey_3, "", "", choose(2)},
+          {ImGuiMod_Shift | ImGuiKey_1, "Shift+1 … 4", "Move a task of the lesson between host and GPU", move(0)},
+          {ImGuiMod_Shift | ImGuiKey_2, "", "", move(1)},
+          {ImGuiMod_Shift | ImGuiKey_3, "", "", move(2)},
+          {ImGuiMod_Shift | ImGuiKey_4, "", "", move(3)},
+          {ImGuiKey_Enter, "Enter", "Run the program again", choose(static_cast<int>(desk_.program().index()))},
+          {ImGuiKey_P, "P", "Save the picture as a PNG", [this] { wants_picture_ = true; }},
+          {ImGuiKey_T, "T", "Save the trace", [this] { save_trace(); }}};
+}
+
+std::string FlowPanel::status() const {
+  if (desk_.trace() == nullptr) return "Running…";
+  return fmt::format("Step {} of {}  ·  {}", desk_.steps_done(), desk_.steps(), desk_.provenance());
+}
+
+render::ImageNotes FlowPanel::image_notes() const {
+  if (desk_.trace() == nullptr) return {};
+  return {{"Title", desk_.trace()->title}, {"Description", status()}};
+}
+
+}  // namespace rotor::app

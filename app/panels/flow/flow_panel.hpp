@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/panels/flow/controls.hpp"
+#include "app/shell/panel.hpp"
+
+namespace rotor::app {
+
+class FlowPanel final : public Panel {
+ public:
+  explicit FlowPanel(Services& services) : services_(services), desk_(services.notices), controls_(desk_) {}
+
+  std::string name() const override { return "flow"; }
+  std::string title() const override { return "Dataflow"; }
+  std::vector<std::string> extensions() const override;
+  void open(const std::filesystem::path& file) override;
+
+  void draw(ui::Rect area) override;
+  bool animating() const override;
+  void set_visible(bool visible) override;
+
+  std::vector<Shortcut> shortcuts() override;
+  std::string status() const override;
+  render::ImageNotes image_notes() const override;
+
+  const dataflow::Desk& desk() const { return desk_; }
+
+ private:
+  void draw_story() const;
+  void draw_transport();
+  void draw_export_buttons();
+  void save_trace();
+  std::string export_name() const;
+
+  Services& services_;
+  dataflow::Desk desk_;
+  dataflow::Controls controls_;
+  bool started_ = false;
+  bool wants_picture_ = false;
+};
+
+}  // namespace rotor::app

@@ -1,0 +1,127 @@
+#include <imgui_internal.h>
+
+#include <algorithm>
+
+#include "app/panels/flow/graph_layout.hpp"
+#include "app/panels/flow/look.hpp"
+#include "app/panels/flow/views.hpp"
+
+// The dependencies that the runtime found. A taskwait is a line that no task passes.
+namespace rotor::app::dataflow {
+namespace {
+
+constexpr int most_steps_with_named_edges = 8;
+
+void draw_legend(const TaskColours& colours, ImVec2 right_end) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const float size = ui::px(ui::small_text);
+  for (auto key = colours.legend().rbegin(); key != colours.legend().rend(); ++key) {
+    ui::draw_label(list, key->name, right_end, {1, 0.5F}, size, key->colour);
+    right_end.x -= text_width(key->name, size) + ui::px(12);
+    list.AddCircleFilled(right_end, ui::px(7), key->colour);
+    right_end.x -= ui::px(24);
+  }
+}
+
+// The data that both use and at least one writes.
+std::string contested(const flow::Trace& trace, const flow::Step& earlier, const flow::Step& later) {
+  std::string names;
+  for (const flow::Access& mine : later.accesses) {
+    const auto clashes = [&](const flow::Access& theirs) {
+      return theirs.data == mine.data && (mine.mode != flow::Mode::in || theirs.mode != flow::Mode::in);
+    };
+    if (std::ranges::any_of(earlier.accesses, clashes))
+      names += (names.empty() ? "" : " ") + trace.data[mine.data].name;
+  }
+  return names;
+}
+
+struct Edge {
+  ImVec2 from, to, heading;
+
+  Edge(const GraphLayout& layout, int earlier, int later) : heading(layout.downwards ? ImVec2(0, 1) : ImVec2(1, 0)) {
+    const ui::Rect &start = layout.boxes[earlier], &end = layout.boxes[later];
+    from = start.centre() + start.size() * heading / 2;
+    to = end.centre() - end.size() * heading / 2;
+    // Arrows into one task end side by side.
+    const ImVec2 across(heading.y, heading.x), reach = end.size() * across * 0.3F;
+    const ImVec2 shift = ImClamp((from - to) * across * 0.25F, -reach, reach);
+    to += shift;
+    from -= shift;
+  }
+
+  // On the side that the edge leaves towards, clear of its curve.
+  ImVec2 beside_start() const { return from + ImVec2(ui::px(from.x < to.x - 1 ? 30 : -30), 0); }
+
+  void draw(ImU32 colour, float thickness) const {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const float gap = ImDot(to - from, heading), head = std::min(ui::px(7) + 1.5F * thickness, gap / 2.5F);
+    const ImVec2 neck = to - heading * head, side = ImVec2(heading.y, heading.x) * (head * 0.5F),
+                 pull = heading * (0.4F * (gap - head));
+    list.AddBezierCubic(from, from + pull, neck - pull, neck, colour, thickness);
+    list.AddTriangleFilled(to, neck + side, neck - side, colour);
+  }
+};
+
+void draw_edges(const Desk& desk, const GraphLayout& layout) {
+  const flow::Trace& trace = *desk.trace();
+  const ui::Palette& colours = ui::palette();
+  const bool few = desk.steps() <= most_steps_with_named_edges;
+  // Those of the step in the spotlight come last, to lie on top.
+  for (const bool lit : {false, true}) {
+    for (int step = 0; step < desk.steps(); ++step) {
+      if (trace.steps[step].is_wait() || lit != (step == desk.current() || step == desk.pointed())) continue;
+      const ImU32 colour = lit ? colours.text
+                           : step < desk.steps_done()
+                               ? ImAlphaBlendColors(colours.card, ui::with_alpha(colours.muted, 0.7F))
+                               : colours.line;
+      for (const int earlier : trace.steps[step].after) {
+        const Edge edge(layout, earlier, step);
+        edge.draw(colour, ui::px(lit || few ? 3 : 1.5F));
+        if (!few) continue;
+        ui::draw_label(*ImGui::GetWindowDrawList(), contested(trace, trace.steps[earlier], trace.steps[step]),
+                       edge.beside_start(), {edge.from.x < edge.to.x - 1 ? 0.0F : 1.0F, 0}, ui::px(ui::small_text),
+                       lit ? colours.text : colours.muted);
+      }
+    }
+  }
+}
+
+void draw_wait(const Desk& desk, int step, ui::Rect box, bool downwards) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const ui::Palette& colours = ui::palette();
+  const bool lit = step == desk.current() || step == desk.pointed();
+  const ImU32 colour = lit ? colours.text : step < desk.steps_done() ? colours.muted : colours.line;
+  const ImVec2 half = box.size() * (downwards ? ImVec2(0.5F, 0) : ImVec2(0, 0.5F));
+  list.AddLine(box.centre() - half, box.centre() + half, colour, ui::px(4));
+  ui::draw_label(list, desk.trace()->steps[step].name, downwards ? box.centre() : ImVec2(box.max.x, box.min.y),
+                 downwards ? ImVec2(0.5F, 0.5F) : ImVec2(1, 0), ui::px(ui::small_text),
+                 lit ? colours.card : colours.text, lit ? colours.text : colours.control);
+}
+
+}  // namespace
+
+void draw_graph(Desk& desk) {
+  const flow::Trace& trace = *desk.trace();
+  const TaskColours colours(trace);
+  const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
+  ui::heading("Dependencies");
+  draw_legend(colours, {right, (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y) / 2});
+  const ui::Rect canvas = claim_canvas("Graph");
+  const GraphLayout layout = lay_out_graph(trace, {canvas.min + ui::px(4, 0), canvas.max - ui::px(4, 0)},
+                                           ui::px(desk.steps() <= most_steps_with_named_edges ? 110 : 140, 56));
+  for (int step = 0; step < desk.steps(); ++step) {
+    if (trace.steps[step].is_wait()) draw_wait(desk, step, layout.boxes[step], layout.downwards);
+  }
+  draw_edges(desk, layout);
+  for (int step = 0; step < desk.steps(); ++step) {
+    const ui::Rect& box = layout.boxes[step];
+    const float text_size =
+        std::min(ui::px(desk.steps() <= most_steps_with_named_edges ? 32 : 24), 0.68F * box.size().y);
+    if (!trace.steps[step].is_wait())
+      draw_task(desk, step, box, colours.of(trace.steps[step]), 0.25F * box.size().y, text_size);
+    answer_pointer(desk, step, box);
+  }
+}
+
+}  // namespace rotor::app::dataflow

@@ -1,0 +1,115 @@
+#include "app/panels/flow/look.hpp"
+
+#include <fmt/ranges.h>
+#include <imgui_internal.h>
+
+#include <algorithm>
+
+#include "sim/flow/summary.hpp"
+#include "support/units.hpp"
+
+namespace rotor::app::dataflow {
+namespace {
+
+// The first of the series is the accent, which is kept for copies.
+ImU32 series_colour(std::size_t index) {
+  const auto& series = ui::palette().series;
+  return series[1 + index % (series.size() - 1)];
+}
+
+std::string_view kind_of(std::string_view name) {
+  const std::size_t space = name.find(' ');
+  return name.substr(0, space == std::string_view::npos ? 0 : space);
+}
+
+std::string describe(const flow::Trace& trace, int index) {
+  const flow::Step& step = trace.steps[index];
+  std::string text = fmt::format("{}, for {}", headline_of(trace, step), format_seconds(step.end - step.start));
+  for (const auto& [mode, word] :
+       {std::pair{flow::Mode::in, "in"}, {flow::Mode::out, "out"}, {flow::Mode::inout, "inout"}}) {
+    std::vector<std::string_view> names;
+    for (const flow::Access& access : step.accesses) {
+      if (access.mode == mode && !step.is_wait()) names.push_back(trace.data[access.data].name);
+    }
+    if (!names.empty()) text += fmt::format("\n{}: {}", word, fmt::join(names, ", "));
+  }
+  return text + "\n" + flow::explain(trace, index);
+}
+
+}  // namespace
+
+ImU32 colour_of_memory(int memory) { return series_colour(memory); }
+
+TaskColours::TaskColours(const flow::Trace& trace) : trace_(trace) {
+  std::vector<bool> used(trace.memories.size());
+  for (const flow::Step& step : trace.steps) {
+    if (step.is_wait()) continue;
+    used[trace.places[step.place].memory] = true;
+    const std::string_view kind = kind_of(step.name);
+    if (std::ranges::count(legend_, kind, &Key::name) == 0)
+      legend_.push_back({std::string(kind), series_colour(legend_.size())});
+  }
+  by_kind_ = legend_.size() > 1 && legend_.size() < ui::palette().series.size();
+  if (by_kind_) return;
+  legend_.clear();
+  for (int memory = 0; memory < std::ssize(used); ++memory) {
+    if (used[memory]) legend_.push_back({trace.memories[memory], colour_of_memory(memory)});
+  }
+}
+
+ImU32 TaskColours::of(const flow::Step& task) const {
+  return by_kind_ ? std::ranges::find(legend_, kind_of(task.name), &Key::name)->colour
+                  : colour_of_memory(trace_.places[task.place].memory);
+}
+
+ui::Rect claim_canvas(const char* name, float height) {
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  ImGui::InvisibleButton(name, ImMax(ImVec2(room.x, height > 0 ? height : room.y - 1), {1, 1}));
+  ui::mark(name);
+  return {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+}
+
+float text_width(std::string_view words, float size, ui::Face face) {
+  if (words.empty()) return 0;
+  return ui::font(face)
+      ->CalcTextSizeA(std::max(std::round(size), 4.0F), FLT_MAX, 0, std::to_address(words.begin()),
+                      std::to_address(words.end()))
+      .x;
+}
+
+void label_box(ui::Rect box, std::string_view name, float largest_size, ImU32 colour) {
+  const float size = std::min(largest_size, box.size().y - ui::px(2));
+  if (size < ui::px(15)) return;
+  const std::string_view kind = kind_of(name);
+  for (const std::string_view words : {name, kind.empty() ? name : name.substr(kind.size() + 1)}) {
+    if (text_width(words, size) + ui::px(6) > box.size().x) continue;
+    return ui::draw_label(*ImGui::GetWindowDrawList(), words, box.centre(), {0.5F, 0.5F}, size, colour);
+  }
+}
+
+void draw_task(const Desk& desk, int step, ui::Rect box, ImU32 colour, float rounding, float text_size) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const ui::Palette& colours = ui::palette();
+  const bool done = step < desk.steps_done();
+  list.AddRectFilled(box.min, box.max, done ? colour : colours.card, rounding);
+  if (!done) list.AddRect(box.min, box.max, ui::with_alpha(colour, 0.7F), rounding, 0, ui::px(2));
+  if (step == desk.current() || step == desk.pointed()) {
+    const ImVec2 gap = ui::px(3, 3);
+    list.AddRect(box.min - gap, box.max + gap, colours.text, rounding + gap.x, 0,
+                 ui::px(step == desk.current() ? 3 : 1.5F));
+  }
+  label_box(box, desk.trace()->steps[step].name, text_size, done ? colours.on_accent : colours.muted);
+}
+
+void answer_pointer(Desk& desk, int step, ui::Rect box) {
+  if (!ImGui::IsItemHovered() || !box.contains(ImGui::GetMousePos())) return;
+  desk.point_at(step);
+  if (desk.pointed() == step) ui::tooltip(describe(*desk.trace(), step));
+  if (ImGui::IsItemClicked()) desk.go_to(step + 1);
+}
+
+std::string headline_of(const flow::Trace& trace, const flow::Step& step) {
+  return step.is_wait() ? step.name : fmt::format("{} on {}", step.name, trace.places[step.place].name);
+}
+
+}  // namespace rotor::app::dataflow

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "app/panels/flow/desk.hpp"
+#include "app/ui/widgets.hpp"
+
+// How a task looks and answers the pointer, alike in the graph and the timeline.
+namespace rotor::app::dataflow {
+
+ImU32 colour_of_memory(int memory);
+
+// Tasks named as "gemm 2,1" are coloured by their first word, if they differ in it, and otherwise by their memory.
+class TaskColours {
+ public:
+  struct Key {
+    std::string name;
+    ImU32 colour;
+  };
+
+  explicit TaskColours(const flow::Trace& trace);
+  ImU32 of(const flow::Step& task) const;
+  const std::vector<Key>& legend() const { return legend_; }
+
+ private:
+  const flow::Trace& trace_;
+  std::vector<Key> legend_;
+  bool by_kind_ = false;
+};
+
+// Takes up a room in the current card, as one item with this name, and returns it. A height of 0 takes what is left.
+ui::Rect claim_canvas(const char* name, float height = 0);
+
+float text_width(std::string_view words, float size, ui::Face face = ui::Face::bold);
+// The whole name if it fits the box, or else what follows its first word, or else nothing.
+void label_box(ui::Rect box, std::string_view name, float largest_size, ImU32 colour);
+
+// Solid once its step is done, and ringed while it is the current one or pointed at.
+void draw_task(const Desk& desk, int step, ui::Rect box, ImU32 colour, float rounding, float text_size);
+
+// If the pointer is in the box: describes the step, and goes to it on a click.
+void answer_pointer(Desk& desk, int step, ui::Rect box);
+
+// "T1 on GPU"
+std::string headline_of(const flow::Trace& trace, const flow::Step& step);
+
+}  // namespace rotor::app::dataflow

@@ -1,0 +1,132 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/panels/flow/look.hpp"
+#include "app/panels/flow/views.hpp"
+#include "sim/flow/analysis.hpp"
+
+// When each task and each copy ran: a lane for each place, and one for the copies into each memory.
+namespace rotor::app::dataflow {
+namespace {
+
+constexpr float axis_height = 26, names_width = 200;
+
+struct Lanes {
+  explicit Lanes(const flow::Trace& trace) : of_place(trace.places.size(), -1), into_memory(trace.memories.size(), -1) {
+    // The lesson keeps its lanes wherever its tasks are moved.
+    const bool all = has_memory_view(trace);
+    for (const flow::Step& step : trace.steps) {
+      if (!step.is_wait()) of_place[step.place] = 0;
+      for (const flow::Copy& copy : step.copies) into_memory[copy.to] = 0;
+    }
+    for (std::size_t place = 0; place < of_place.size(); ++place) {
+      if (all || of_place[place] == 0) of_place[place] = add(trace.places[place].name);
+    }
+    for (std::size_t memory = 0; memory < into_memory.size(); ++memory) {
+      if (all || into_memory[memory] == 0) into_memory[memory] = add("Copies to " + trace.memories[memory]);
+    }
+  }
+
+  int add(std::string name) {
+    names.push_back(std::move(name));
+    return static_cast<int>(names.size()) - 1;
+  }
+
+  std::vector<int> of_place, into_memory;
+  std::vector<std::string> names;
+};
+
+struct Chart {
+  ui::Rect area;
+  double seconds;
+  float lane_height;
+
+  float x_of(double time) const { return std::round(area.min.x + area.size().x * static_cast<float>(time / seconds)); }
+
+  // However short, a bar stays wide enough to see.
+  ui::Rect bar(int lane, double start, double end) const {
+    const float top = area.min.y + lane_height * static_cast<float>(lane), margin = std::round(0.09F * lane_height);
+    return {{x_of(start), std::round(top) + margin},
+            {std::max(x_of(end) - 1, x_of(start) + ui::px(4)), std::round(top + lane_height) - margin}};
+  }
+};
+
+void draw_frame(const Chart& chart, const Lanes& lanes, float left) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const ui::Palette& colours = ui::palette();
+  for (int lane = 0; lane < std::ssize(lanes.names); ++lane) {
+    const ui::Rect strip = chart.bar(lane, 0, chart.seconds);
+    list.AddRectFilled(strip.min, strip.max, ui::with_alpha(colours.page, 0.55F), ui::px(4));
+    const bool copies = std::ranges::count(lanes.into_memory, lane) != 0;
+    list.PushClipRect({left, chart.area.min.y}, {chart.area.min.x, chart.area.max.y}, true);
+    ui::draw_label(list, lanes.names[lane], {left, strip.centre().y}, {0, 0.5F},
+                   std::min(ui::px(ui::body_text), chart.lane_height), copies ? colours.accent : colours.text, 0,
+                   ui::Face::regular);
+    list.PopClipRect();
+  }
+  // 1, 2 or 5 times a power of ten.
+  const double rough = chart.seconds / 8, power = std::pow(10, std::floor(std::log10(rough)));
+  const double tick = power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : 2);
+  const bool micro = chart.seconds < 1e-3;
+  for (int i = 0; i * tick < 0.98 * chart.seconds; ++i) {
+    const float x = chart.x_of(i * tick);
+    list.AddLine({x, chart.area.min.y}, {x, chart.area.max.y + ui::px(3)}, ui::with_alpha(colours.line, 0.7F));
+    ui::draw_label(list, fmt::format("{:g} {}", i * tick * (micro ? 1e6 : 1e3), micro ? "µs" : "ms"),
+                   {x, chart.area.max.y + ui::px(5)}, {0.5F, 0}, ui::px(ui::small_text), colours.muted, 0,
+                   ui::Face::regular);
+  }
+}
+
+void draw_copies(Desk& desk, int step, const Chart& chart, const Lanes& lanes) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const ui::Palette& colours = ui::palette();
+  for (const flow::Copy& copy : desk.trace()->steps[step].copies) {
+    const ui::Rect box = chart.bar(lanes.into_memory[copy.to], copy.start, copy.end);
+    list.AddRectFilled(box.min, box.max, colours.accent, ui::px(4));
+    const bool lit = step == desk.current() || step == desk.pointed();
+    list.AddRect(box.min, box.max, lit ? colours.text : colours.card, ui::px(4), 0, lit ? ui::px(2) : 1);
+    if (const std::string& name = desk.trace()->data[copy.data].name;
+        text_width(name, ui::px(ui::body_text)) + ui::px(6) < box.size().x) {
+      label_box(box, name, ui::px(ui::body_text), colours.on_accent);
+    }
+    answer_pointer(desk, step, box);
+  }
+}
+
+}  // namespace
+
+float timeline_height(const flow::Trace& trace) {
+  const float lanes = static_cast<float>(Lanes(trace).names.size());
+  return ui::px(std::clamp(lanes * 42, 84.0F, 230 + 5 * std::min(lanes, 12.0F)) + axis_height);
+}
+
+void draw_timeline(Desk& desk, float height) {
+  const flow::Trace& trace = *desk.trace();
+  const Lanes lanes(trace);
+  const TaskColours colours(trace);
+  const ui::Rect canvas = claim_canvas("Timeline", height);
+  const ui::Rect area{canvas.min + ui::px(names_width, 0), canvas.max - ui::px(8, axis_height)};
+  const Chart chart{area, std::max(flow::duration_of(trace), 1e-6),
+                    area.size().y / static_cast<float>(std::max<std::size_t>(lanes.names.size(), 1))};
+  draw_frame(chart, lanes, canvas.min.x);
+  for (int index = 0; index < desk.steps(); ++index) {
+    const flow::Step& step = trace.steps[index];
+    // Copies to come stay hidden, so that a class can guess them.
+    if (index < desk.steps_done()) draw_copies(desk, index, chart, lanes);
+    if (step.is_wait()) {
+      const ImU32 colour = index == desk.current()     ? ui::palette().text
+                           : index < desk.steps_done() ? ui::palette().muted
+                                                       : ui::palette().line;
+      ImGui::GetWindowDrawList()->AddLine({chart.x_of(step.end), area.min.y}, {chart.x_of(step.end), area.max.y},
+                                          colour, ui::px(4));
+      continue;
+    }
+    const ui::Rect box = chart.bar(lanes.of_place[step.place], step.start, step.end);
+    draw_task(desk, index, box, colours.of(step), ui::px(4), ui::px(ui::body_text));
+    answer_pointer(desk, index, box);
+  }
+}
+
+}  // namespace rotor::app::dataflow

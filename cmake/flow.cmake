@@ -1,0 +1,46 @@
+# sim/flow, and the two modules that it opens at run time if there is a GPU; see sim/flow/loader.hpp.
+rotor_sources(sources sim/flow)
+list(FILTER sources EXCLUDE REGEX "/modules/")
+add_library(rotor_flow STATIC ${sources})
+rotor_warnings(rotor_flow)
+target_link_libraries(rotor_flow PUBLIC rotor_cardiac nlohmann_json::nlohmann_json PRIVATE ${CMAKE_DL_LIBS})
+# Programs find the modules beside themselves or, as the tests do, one folder up.
+list(APPEND CMAKE_BUILD_RPATH $ORIGIN $ORIGIN/..)
+
+function(rotor_flow_module name)
+  rotor_sources(sources sim/flow/modules/${name})
+  add_library(rotor_${name} MODULE ${sources})
+  rotor_warnings(rotor_${name})
+  set_target_properties(rotor_${name} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  target_include_directories(rotor_${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(rotor_${name} PRIVATE rotor_cudart ${ARGN})
+  # Not a dependency of rotor_flow, whose own files would then wait for these.
+  target_link_libraries(rotor_flow INTERFACE rotor_${name}_is_built)
+  add_library(rotor_${name}_is_built INTERFACE)
+  add_dependencies(rotor_${name}_is_built rotor_${name})
+endfunction()
+
+set(ROTOR_HAS_STF OFF)
+set(ROTOR_HAS_ALGEBRA OFF)
+if(ROTOR_HAS_CUDA)
+  # Only this one target sees these headers: the rest of the project keeps the toolkit's own CCCL.
+  find_path(ROTOR_CCCL_INCLUDE cuda/experimental/stf.cuh NO_DEFAULT_PATH
+            PATHS ${PROJECT_SOURCE_DIR}/.tools/cccl/include/cccl DOC "The include folder of CCCL 3.2.0, with CUDASTF")
+  find_path(ROTOR_CUSOLVER_INCLUDE cusolverDn.h NO_DEFAULT_PATH PATHS ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+  set(toolkit_libraries ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES})
+  list(FILTER toolkit_libraries EXCLUDE REGEX "/stubs$")
+  find_library(ROTOR_CUBLAS cublas HINTS ${toolkit_libraries})
+  find_library(ROTOR_CUSOLVER cusolver HINTS ${toolkit_libraries})
+endif()
+if(ROTOR_HAS_CUDA AND ROTOR_CCCL_INCLUDE)
+  set(ROTOR_HAS_STF ON)
+  rotor_flow_module(stf)
+  target_include_directories(rotor_stf SYSTEM BEFORE PRIVATE ${ROTOR_CCCL_INCLUDE})
+  if(ROTOR_CUSOLVER_INCLUDE AND ROTOR_CUBLAS AND ROTOR_CUSOLVER)
+    set(ROTOR_HAS_ALGEBRA ON)
+    rotor_flow_module(algebra ${ROTOR_CUSOLVER} ${ROTOR_CUBLAS})
+  endif()
+endif()
+message(STATUS "Rotor: CUDASTF ${ROTOR_HAS_STF}, cuBLAS and cuSOLVER ${ROTOR_HAS_ALGEBRA}")
+file(CONFIGURE OUTPUT generated/include/rotor_flow_build.hpp
+     CONTENT "#pragma once\n#cmakedefine01 ROTOR_HAS_STF\n#cmakedefine01 ROTOR_HAS_ALGEBRA\n")

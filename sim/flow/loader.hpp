@@ -1,0 +1,23 @@
+#pragma once
+
+#include "sim/flow/algebra.hpp"
+#include "sim/flow/runtime.hpp"
+
+// CUDASTF needs the driver to load, and cuBLAS and cuSOLVER are large and optional, so each lies in a module.
+namespace rotor::flow {
+
+// Why the programs cannot run on this computer, or nothing.
+std::string runtime_obstacle();
+// The same for Cholesky. It does not load the libraries, which takes seconds, so make_algebra may still refuse.
+std::string algebra_obstacle();
+
+std::unique_ptr<Runtime> make_runtime(Division division);
+std::unique_ptr<Algebra> make_algebra(const Machine& machine);
+
+}  // namespace rotor::flow
+
+// What the modules export.
+extern "C" {
+[[gnu::visibility("default")]] rotor::flow::Runtime* rotor_new_runtime(rotor::flow::Division division);
+[[gnu::visibility("default")]] rotor::flow::Algebra* rotor_new_algebra(const rotor::flow::Machine* machine);
+}

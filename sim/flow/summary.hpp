@@ -1,0 +1,18 @@
+#pragma once
+
+#include "sim/flow/trace.hpp"
+
+namespace rotor::flow {
+
+struct Finding {
+  std::string name;
+  std::string value;
+};
+
+// What a run came to, in words, for the panel and the command line alike.
+std::vector<Finding> findings_of(const Trace& trace);
+
+// What the runtime did for a step, in a sentence or two.
+std::string explain(const Trace& trace, int step);
+
+}  // namespace rotor::flow
