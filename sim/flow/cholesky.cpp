@@ -56,7 +56,7 @@ class Tiles {
 
   Data operator()(int i, int j) const { return data_[tile_number(i, j)]; }
   // Tiles are dealt to the places in turn, and a task runs where the tile that it writes belongs.
-  int at(int i, int j) const { return host_place + 1 + tile_number(i, j) % runtime_.machine().gpu_places(); }
+  int owner(int i, int j) const { return host_place + 1 + tile_number(i, j) % runtime_.machine().gpu_places(); }
 
   Work potrf(int k) {
     return [=, this](const Worker& w) { algebra_.potrf(w, size_, tile(w.memory, k, k)); };

@@ -62,9 +62,9 @@ std::vector<std::string> recording_names() {
 }
 
 std::vector<Program> recorded_programs() {
-  std::vector<Program> programs;
-  for (int bits = 0; bits < 16; ++bits) {
-    programs.emplace_back(LessonSettings{{(bits & 8) == 0, (bits & 4) == 0, (bits & 2) == 0, (bits & 1) == 0}});
+  std::vector<Program> programs(16);
+  for (int bits = 0; bits < std::ssize(programs); ++bits) {
+    programs[bits] = LessonSettings{{(bits & 8) == 0, (bits & 4) == 0, (bits & 2) == 0, (bits & 1) == 0}};
   }
   for (const int strips : {1, 2, 4, 8}) {
     for (const double cpu_share : {0.0, HeartSettings::usual_cpu_share}) {

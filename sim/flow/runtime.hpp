@@ -59,7 +59,7 @@ struct Worker {
 };
 using Work = std::function<void(const Worker&)>;
 
-// Use it from one thread at a time. After a failure, which throws, it is good for nothing but to be destroyed.
+// Use it from one thread at a time. A failure throws, after which only forget() may be called.
 class Runtime {
  public:
   using Line = std::source_location;

@@ -37,15 +37,18 @@ std::string copied(const Trace& trace, const Step& step) {
 std::string explain_wait(const Trace& trace, int index) {
   const Step& step = trace.steps[index];
   if (!step.copies.empty()) return fmt::format("Waits for every task, and copies {}.", copied(trace, step));
-  if (!step.accesses.empty()) return "Waits for every task. The results are at home already.";
+  if (!step.accesses.empty()) return "Waits for every task. The results are in place already.";
   std::vector<std::string> stale;
+  int home = host_memory;
   for (const Holding& holding : holdings_after(trace, index + 1)) {
     const Datum& datum = trace.data[holding.data];
-    if (std::ranges::count(holding.valid, datum.home) == 0) stale.push_back(datum.name);
+    if (std::ranges::count(holding.valid, datum.home) != 0) continue;
+    stale.push_back(datum.name);
+    home = datum.home;
   }
   if (stale.empty()) return "Waits for every task, and copies nothing.";
-  return fmt::format("Waits for every task, and copies nothing: {} {} stale at home.", listed(stale, "pieces"),
-                     stale.size() == 1 ? "stays" : "stay");
+  return fmt::format("Waits for every task, and copies nothing: {} {} stale on the {}.", listed(stale, "pieces"),
+                     stale.size() == 1 ? "stays" : "stay", trace.memories[home]);
 }
 
 }  // namespace

@@ -56,13 +56,9 @@ void FlowPanel::draw(ui::Rect area) {
              if (with_transport) draw_transport();
            });
   const float width = area.size().x;
-  ui::card("source",
-           ui::cut_left(area, width * (has_memory_view(trace) ? 0.38F
-                                       : services_.presenting ? 0.32F
-                                                              : 0.35F)),
-           [&] { draw_source(desk_); });
+  ui::card("source", ui::cut_left(area, width * (services_.presenting ? 0.34F : 0.4F)), [&] { draw_source(desk_); });
   if (has_memory_view(trace)) {
-    ui::card("memories", ui::cut_right(area, 0.33F * width), [&] { draw_memories(desk_); });
+    ui::card("memories", ui::cut_right(area, 0.31F * width), [&] { draw_memories(desk_); });
   } else if (services_.presenting) {
     ui::card("findings", ui::cut_right(area, ui::px(330)), [&] { draw_findings(trace); });
   }
@@ -89,7 +85,7 @@ void FlowPanel::draw_story() const {
              desk_.origin() == Desk::Origin::run ? colours.good : colours.warning, ui::px(ui::body_text), true);
   const int step = desk_.current();
   write_line(area.max.y - ui::px(16), step < 0 ? "Start" : headline_of(trace, trace.steps[step]), colours.accent,
-             step < 0 ? "No task has run, and the data is valid only at home." : flow::explain(trace, step),
+             step < 0 ? "No task has run yet. Step on, and watch what the runtime copies." : flow::explain(trace, step),
              colours.text, ui::px(ui::large_text - 2), false);
 }
 

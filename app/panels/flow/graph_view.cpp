@@ -1,6 +1,7 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "app/panels/flow/graph_layout.hpp"
 #include "app/panels/flow/look.hpp"
@@ -10,15 +11,16 @@
 namespace rotor::app::dataflow {
 namespace {
 
-constexpr int most_steps_with_named_edges = 8;
+// Its tasks are drawn large, and its edges are named.
+bool is_small(const flow::Trace& trace) { return trace.program == "lesson" && trace.steps.size() <= 8; }
 
 void draw_legend(const TaskColours& colours, ImVec2 right_end) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const float size = ui::px(ui::small_text);
-  for (auto key = colours.legend().rbegin(); key != colours.legend().rend(); ++key) {
-    ui::draw_label(list, key->name, right_end, {1, 0.5F}, size, key->colour);
-    right_end.x -= text_width(key->name, size) + ui::px(12);
-    list.AddCircleFilled(right_end, ui::px(7), key->colour);
+  for (const auto& [name, colour] : std::views::reverse(colours.legend())) {
+    ui::draw_label(list, name, right_end, {1, 0.5F}, size, colour);
+    right_end.x -= text_width(name, size) + ui::px(12);
+    list.AddCircleFilled(right_end, ui::px(7), colour);
     right_end.x -= ui::px(24);
   }
 }
@@ -26,12 +28,14 @@ void draw_legend(const TaskColours& colours, ImVec2 right_end) {
 // The data that both use and at least one writes.
 std::string contested(const flow::Trace& trace, const flow::Step& earlier, const flow::Step& later) {
   std::string names;
-  for (const flow::Access& mine : later.accesses) {
+  std::vector<flow::Access> accesses = later.accesses;
+  std::ranges::sort(accesses, {}, &flow::Access::data);
+  for (const flow::Access& mine : accesses) {
     const auto clashes = [&](const flow::Access& theirs) {
       return theirs.data == mine.data && (mine.mode != flow::Mode::in || theirs.mode != flow::Mode::in);
     };
     if (std::ranges::any_of(earlier.accesses, clashes))
-      names += (names.empty() ? "" : " ") + trace.data[mine.data].name;
+      names += (names.empty() ? "" : ", ") + trace.data[mine.data].name;
   }
   return names;
 }
@@ -66,7 +70,7 @@ struct Edge {
 void draw_edges(const Desk& desk, const GraphLayout& layout) {
   const flow::Trace& trace = *desk.trace();
   const ui::Palette& colours = ui::palette();
-  const bool few = desk.steps() <= most_steps_with_named_edges;
+  const bool few = is_small(trace);
   // Those of the step in the spotlight come last, to lie on top.
   for (const bool lit : {false, true}) {
     for (int step = 0; step < desk.steps(); ++step) {
@@ -109,17 +113,17 @@ void draw_graph(Desk& desk) {
   draw_legend(colours, {right, (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y) / 2});
   const ui::Rect canvas = claim_canvas("Graph");
   const GraphLayout layout = lay_out_graph(trace, {canvas.min + ui::px(4, 0), canvas.max - ui::px(4, 0)},
-                                           ui::px(desk.steps() <= most_steps_with_named_edges ? 110 : 140, 56));
-  for (int step = 0; step < desk.steps(); ++step) {
-    if (trace.steps[step].is_wait()) draw_wait(desk, step, layout.boxes[step], layout.downwards);
-  }
+                                           is_small(trace) ? ui::px(110, 56) : ui::px(150, 48));
   draw_edges(desk, layout);
   for (int step = 0; step < desk.steps(); ++step) {
     const ui::Rect& box = layout.boxes[step];
-    const float text_size =
-        std::min(ui::px(desk.steps() <= most_steps_with_named_edges ? 32 : 24), 0.68F * box.size().y);
-    if (!trace.steps[step].is_wait())
+    if (trace.steps[step].is_wait()) {
+      draw_wait(desk, step, box, layout.downwards);
+    } else {
+      const float text_size =
+          std::min(ui::px(is_small(trace) ? 32 : 24), (layout.downwards ? 0.72F : 0.66F) * box.size().y);
       draw_task(desk, step, box, colours.of(trace.steps[step]), 0.25F * box.size().y, text_size);
+    }
     answer_pointer(desk, step, box);
   }
 }

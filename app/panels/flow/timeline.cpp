@@ -86,7 +86,8 @@ void draw_copies(Desk& desk, int step, const Chart& chart, const Lanes& lanes) {
     const ui::Rect box = chart.bar(lanes.into_memory[copy.to], copy.start, copy.end);
     list.AddRectFilled(box.min, box.max, colours.accent, ui::px(4));
     const bool lit = step == desk.current() || step == desk.pointed();
-    list.AddRect(box.min, box.max, lit ? colours.text : colours.card, ui::px(4), 0, lit ? ui::px(2) : 1);
+    if (box.size().x > ui::px(8))
+      list.AddRect(box.min, box.max, lit ? colours.text : colours.card, ui::px(4), 0, lit ? ui::px(2) : 1);
     if (const std::string& name = desk.trace()->data[copy.data].name;
         text_width(name, ui::px(ui::body_text)) + ui::px(6) < box.size().x) {
       label_box(box, name, ui::px(ui::body_text), colours.on_accent);
@@ -99,7 +100,7 @@ void draw_copies(Desk& desk, int step, const Chart& chart, const Lanes& lanes) {
 
 float timeline_height(const flow::Trace& trace) {
   const float lanes = static_cast<float>(Lanes(trace).names.size());
-  return ui::px(std::clamp(lanes * 42, 84.0F, 230 + 5 * std::min(lanes, 12.0F)) + axis_height);
+  return ui::px(std::clamp(lanes * 42, 84.0F, 140 + 12 * std::min(lanes, 12.0F)) + axis_height);
 }
 
 void draw_timeline(Desk& desk, float height) {

@@ -145,10 +145,10 @@ void StripStepper::run(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, i
               band = cut.parts[strip.number].band, length = std::min(cut.depth, steps - pass * cut.depth)](
                  const Worker& worker) { kernel->advance(view, scheme, band, length, worker.stream); };
     };
-    Strips strips{Sharer<Real>(*runtime_, cut, views).share_strips(), advance};
+    Strips heart{Sharer<Real>(*runtime_, cut, views).share_strips(), advance};
     // Stimuli and scars are painted on this thread's stream, which the tasks know nothing of.
     cardiac::finish_work(tissue.place());
-    beat(*runtime_, strips, passes);
+    beat(*runtime_, heart, passes);
     fields = in_pass(fields, passes);
   });
 }

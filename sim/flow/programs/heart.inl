@@ -1,17 +1,13 @@
-// A task takes one strip through a pass
-// of several steps. Of its neighbours it
-// reads only the nearest rows, its halo.
-void beat(Runtime& rt, Strips& strips,
-          int passes) {
-  for (int t = 0; t < passes; ++t) {
-    for (const Strip& s : strips.all) {
+// A task takes one strip through one pass
+// of v5. Its halo is its neighbours' rims.
+void beat(Runtime& rt, Strips& heart, int T) {
+  for (int t = 0; t < T; ++t) {
+    for (const Strip& s : heart.strips) {
       rt.task(s.name(t), s.place,
-              {in(s.cells(t)),
-               in(s.halo(t)),
-               in(s.scar),
-               out(s.cells(t + 1))},
-              strips.advance(s, t));
+        {in(s.cells(t)), in(s.halo(t)),
+         in(s.scar), out(s.cells(t + 1))},
+        heart.advance(s, t));
     }
   }
-  rt.taskwait_on(strips.cells(passes));
+  rt.taskwait_on(heart.cells(T));
 }

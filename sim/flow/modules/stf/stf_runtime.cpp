@@ -16,6 +16,16 @@ stf::stream_ctx new_context() {
   return {};
 }
 
+// For destructors: if CUDASTF cannot wait for its tasks, they must still be over before their memory goes.
+template <class Wait>
+void finish_somehow(const Wait& wait) noexcept {
+  try {
+    wait();
+  } catch (...) {
+    cudaDeviceSynchronize();
+  }
+}
+
 class StfRuntime final : public Runtime {
  public:
   explicit StfRuntime(Division division) : context_(new_context()), devices_(division) {
@@ -34,7 +44,7 @@ class StfRuntime final : public Runtime {
 
   ~StfRuntime() override {
     forget();
-    context_.finalize();
+    finish_somehow([&] { context_.finalize(); });
     for (const Site& site : sites_) {
       if (site.green_pool) cudaStreamDestroy(site.green_pool->next().stream);
     }
@@ -71,7 +81,7 @@ class StfRuntime final : public Runtime {
 
   void forget() noexcept override {
     shared_.clear();
-    cudaStreamSynchronize(context_.fence());
+    finish_somehow([&] { cudaStreamSynchronize(context_.fence()); });
     end_recording();
   }
 
