@@ -45,9 +45,6 @@ class StfRuntime final : public Runtime {
   ~StfRuntime() override {
     forget();
     finish_somehow([&] { context_.finalize(); });
-    for (const Site& site : sites_) {
-      if (site.green_pool) cudaStreamDestroy(site.green_pool->next().stream);
-    }
     first_failure.clear();
   }
 
@@ -152,7 +149,7 @@ class StfRuntime final : public Runtime {
   // A place has one stream, so that it runs one task at a time.
   struct Site {
     stf::exec_place place;
-    std::shared_ptr<stf::stream_pool> green_pool;
+    std::shared_ptr<CUstream_st> green_stream;  // CUDASTF takes it from the place, but never destroys it
     std::optional<gpu::Stream> stream;
   };
 
@@ -200,8 +197,9 @@ class StfRuntime final : public Runtime {
     if (CUgreenCtx green = devices_.green_contexts[place]) {
       CUcontext context = nullptr;
       stf::cuda_safe_call(cuCtxFromGreenCtx(&context, green));
-      site.green_pool = std::make_shared<stf::stream_pool>(1, gpu, context);
-      site.place = stf::exec_place::green_ctx(stf::green_ctx_view(green, site.green_pool, gpu));
+      const auto pool = std::make_shared<stf::stream_pool>(1, gpu, context);
+      site.green_stream = {pool->next().stream, cudaStreamDestroy};
+      site.place = stf::exec_place::green_ctx(stf::green_ctx_view(green, pool, gpu));
       return;
     }
     const OnGpu on(gpu);
