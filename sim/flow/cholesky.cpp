@@ -55,8 +55,8 @@ class Tiles {
   }
 
   Data operator()(int i, int j) const { return data_[tile_number(i, j)]; }
-  // Tiles are dealt to the places in turn, and a task runs where the tile that it writes belongs.
-  int owner(int i, int j) const { return host_place + 1 + tile_number(i, j) % runtime_.machine().gpu_places(); }
+  // A column's tiles are dealt to the places in turn, and a task runs where the tile that it writes belongs.
+  int owner(int i, int j) const { return host_place + 1 + (i + j) % runtime_.machine().gpu_places(); }
 
   Work potrf(int k) {
     return [=, this](const Worker& w) { algebra_.potrf(w, size_, tile(w.memory, k, k)); };

@@ -31,14 +31,11 @@ class StfRuntime final : public Runtime {
   explicit StfRuntime(Division division) : context_(new_context()), devices_(division) {
     for (int place = 0; place < std::ssize(machine().places); ++place) add_site(place);
     data_places_.push_back(stf::data_place::host());
-    for (int gpu = 0; gpu < devices_.gpus; ++gpu) {
-      data_places_.push_back(stf::data_place::device(gpu));
-      // Made later, within a task, the streams for copies would belong to that task's green context.
-      for (std::size_t i = 0; i < stf::async_resources_handle::data_pool_size; ++i) copy_stream(gpu);
-    }
+    for (int gpu = 0; gpu < devices_.gpus; ++gpu) data_places_.push_back(stf::data_place::device(gpu));
     // To CUDASTF all green contexts of a card are one memory, and the card itself is another.
     if (data_places_.size() < machine().memories.size())
       data_places_.push_back(sites_.back().place.affine_data_place());
+    add_links();
     throw_if_failed();
   }
 
@@ -96,7 +93,10 @@ class StfRuntime final : public Runtime {
         trace.steps[step_of_task_[after]].after.push_back(step_of_task_[before]);
       }
     }
-    for (Step& step : trace.steps) std::ranges::sort(step.after);
+    for (Step& step : trace.steps) {
+      std::ranges::sort(step.after);
+      step.after.erase(std::ranges::unique(step.after).begin(), step.after.end());
+    }
     trace.runtime = "CUDASTF " + std::to_string(CCCL_MAJOR_VERSION) + "." + std::to_string(CCCL_MINOR_VERSION) + "." +
                     std::to_string(CCCL_PATCH_VERSION);
     end_recording();
@@ -122,8 +122,8 @@ class StfRuntime final : public Runtime {
     void data_copy(stf::backend_ctx_untyped& context, const stf::data_place& target, stf::instance_id_t,
                    const stf::data_place& source, stf::instance_id_t, stf::event_list& prerequisites) override {
       const int from = runtime_.memory_of(source), to = runtime_.memory_of(target);
-      const int gpu = runtime_.devices_.gpu_of_memory[to == host_memory ? from : to];
-      const stf::decorated_stream stream = runtime_.copy_stream(gpu);
+      const int gpu = runtime_.gpu_of_link(from, to);
+      const stf::decorated_stream stream(runtime_.links_.at({from, to}), -1, gpu);
       stf::stream_async_op copy(context, stream, prerequisites);
       if (runtime_.recorder_) runtime_.recorder_->begin_copy(id_, from, to, gpu, stream.stream);
       for (std::size_t i = 0; i < by_memory_[from].size(); ++i) {
@@ -144,6 +144,7 @@ class StfRuntime final : public Runtime {
     stf::logical_data_untyped logical;
     std::shared_ptr<const Layout> layout;
     int home;
+    long long last_writer = 0;
   };
 
   // A place has one stream, so that it runs one task at a time.
@@ -161,8 +162,12 @@ class StfRuntime final : public Runtime {
   void submit(Step step, Work work) override {
     const int place = step.place, memory = machine().places.at(place).memory;
     stf::stream_task<> task = new_task(place);
-    for (const Access& access : step.accesses) task.add_deps(dependency(access, memory));
-    begin_step(task, std::move(step));
+    ++tasks_;
+    for (const Access& access : step.accesses) {
+      task.add_deps(dependency(access, memory));
+      if (access.mode != Mode::in) shared_[access.data].last_writer = tasks_;
+    }
+    begin_step(std::move(step));
     run(task, [&](cudaStream_t stream) {
       if (recorder_) recorder_->begin_task(devices_.gpu_of_place(place), stream);
       if (place == host_place) {
@@ -175,12 +180,18 @@ class StfRuntime final : public Runtime {
     end_step();
   }
 
-  // A flush is an empty task that reads the data at home.
+  // A flush is an empty task that reads a datum at home. What was written first goes first, while other tasks still
+  // run.
   void wait(Step step) override {
-    stf::stream_task<> task = new_task(host_place);
-    for (const Access& access : step.accesses) task.add_deps(dependency(access, shared_.at(access.data).home));
-    begin_step(task, std::move(step));
-    run(task, [](cudaStream_t) {});
+    Marks flushes = step.accesses;
+    std::ranges::sort(flushes, {},
+                      [&](Access access) { return std::pair(shared_.at(access.data).last_writer, access.data); });
+    begin_step(std::move(step));
+    for (const Access& access : flushes) {
+      stf::stream_task<> task = new_task(host_place);
+      task.add_deps(dependency(access, shared_.at(access.data).home));
+      run(task, [](cudaStream_t) {});
+    }
     fence();
     end_step();
   }
@@ -207,8 +218,16 @@ class StfRuntime final : public Runtime {
     site.stream.emplace();
   }
 
-  stf::decorated_stream copy_stream(int gpu) {
-    return stf::data_place::device(gpu).getDataStream(context_.async_resources());
+  int gpu_of_link(int from, int to) const { return devices_.gpu_of_memory[to == host_memory ? from : to]; }
+
+  // Copies that share a link would only slow each other down, so each link has one stream.
+  void add_links() {
+    for (int from = 0; from < std::ssize(data_places_); ++from) {
+      for (int to = 0; to < std::ssize(data_places_); ++to) {
+        const OnGpu on(gpu_of_link(from, to));
+        if (from != to) links_.try_emplace({from, to});
+      }
+    }
   }
 
   int memory_of(const stf::data_place& place) const {
@@ -232,6 +251,7 @@ class StfRuntime final : public Runtime {
   // A task that has started holds locks, so it must end whatever its body does.
   template <class Body>
   void run(stf::stream_task<>& task, const Body& body) {
+    if (recorder_) step_of_task_[task.get_unique_id()] = static_cast<int>(recorder_->trace.steps.size()) - 1;
     task.start();
     try {
       throw_if_failed();
@@ -265,10 +285,8 @@ class StfRuntime final : public Runtime {
     }
   }
 
-  void begin_step(const stf::task& task, Step step) {
-    if (!recorder_) return;
-    step_of_task_[task.get_unique_id()] = static_cast<int>(recorder_->trace.steps.size());
-    recorder_->trace.steps.push_back(std::move(step));
+  void begin_step(Step step) {
+    if (recorder_) recorder_->trace.steps.push_back(std::move(step));
   }
 
   void end_step() {
@@ -306,8 +324,10 @@ class StfRuntime final : public Runtime {
   stf::stream_ctx context_;
   Devices devices_;
   std::vector<Site> sites_;
-  std::vector<stf::data_place> data_places_;  // by memory
+  std::vector<stf::data_place> data_places_;          // by memory
+  std::map<std::pair<int, int>, gpu::Stream> links_;  // by the memories that copies go from and to
   std::vector<Shared> shared_;
+  long long tasks_ = 0;
   std::deque<HostJob> host_jobs_;
 
   std::optional<Recorder> recorder_;
