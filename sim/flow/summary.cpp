@@ -79,6 +79,7 @@ std::vector<Finding> findings_of(const Trace& trace) {
   if (trace.program == "heart") {
     findings.push_back({"Halos read", bytes(traffic.crossed)});
     findings.push_back({"Halos copied", bytes(traffic.passed_on)});
+    if (traffic.loaded > 0) findings.push_back({"Loaded and flushed", bytes(traffic.loaded + traffic.flushed)});
   }
   if (has("cells_per_second", "v5_cells_per_second") && figure("v5_cells_per_second") > 0) {
     findings.push_back({"Cells a second", format_count(figure("cells_per_second"))});

@@ -115,6 +115,26 @@ class Node {
   std::string path_;
 };
 
+// Stops the parser as soon as a file is past a limit.
+class LimitKeeper {
+ public:
+  bool operator()(int depth, nlohmann::json::parse_event_t event, const nlohmann::json& /*value*/) {
+    using enum nlohmann::json::parse_event_t;
+    const bool opens = event == object_start || event == array_start;
+    if (!opens && event != value) return true;
+    if (depth > TraceLimits::nesting) refuse("it is nested more than {} deep", TraceLimits::nesting);
+    if (++entries_[depth] > TraceLimits::steps) refuse("a list or object has more than {} entries", TraceLimits::steps);
+    if (opens && ++containers_ > TraceLimits::containers)
+      refuse("it has more than {} lists and objects", TraceLimits::containers);
+    entries_[depth + 1] = 0;
+    return true;
+  }
+
+ private:
+  std::array<int, TraceLimits::nesting + 2> entries_{};
+  int containers_ = 0;
+};
+
 class Reader {
  public:
   Trace read(const Node& root) {
@@ -134,8 +154,13 @@ class Reader {
       return Datum{datum["name"].name(), static_cast<std::size_t>(datum["bytes"].whole(0, largest_datum)),
                    memory(datum["home"]), values(datum)};
     });
-    for (const Node& step : root["steps"].list(1, TraceLimits::steps, [](const Node& node) { return node; }))
+    std::size_t dependencies = 0;
+    for (const Node& step : root["steps"].list(1, TraceLimits::steps, [](const Node& node) { return node; })) {
       trace_.steps.push_back(read_step(step));
+      dependencies += trace_.steps.back().after.size();
+      if (dependencies > TraceLimits::dependencies)
+        refuse("it has more than {} dependencies", TraceLimits::dependencies);
+    }
     return std::move(trace_);
   }
 
@@ -231,12 +256,8 @@ std::string trace_text(const Trace& trace) {
 }
 
 Trace parse_trace(std::string_view text, std::string_view file_name) {
-  const auto limit_nesting = [](int depth, nlohmann::json::parse_event_t, const nlohmann::json&) {
-    if (depth > TraceLimits::nesting) refuse("it is nested more than {} deep", TraceLimits::nesting);
-    return true;
-  };
   try {
-    const nlohmann::json root = nlohmann::json::parse(text, limit_nesting);
+    const nlohmann::json root = nlohmann::json::parse(text, LimitKeeper());
     return Reader().read({root, ""});
   } catch (const nlohmann::json::exception& error) {
     const std::string_view message = error.what();

@@ -14,9 +14,11 @@ inline constexpr std::string_view trace_extension = ".flow";
 struct TraceLimits {
   static constexpr std::size_t bytes = 4 << 20;
   static constexpr int nesting = 8;
-  static constexpr int steps = 2000;  // also data, and the entries of any list within a step
-  static constexpr int places = 32;   // also memories
-  static constexpr int name = 120;    // bytes
+  static constexpr int steps = 2000;          // also the entries of any other list
+  static constexpr int containers = 100'000;  // lists and objects in all
+  static constexpr int dependencies = 20'000;
+  static constexpr int places = 32;  // also memories
+  static constexpr int name = 120;   // bytes
   static constexpr int source = 20'000;
 };
 

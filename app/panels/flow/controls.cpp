@@ -107,9 +107,16 @@ void Controls::draw() {
     ask_for(program);
 }
 
-void draw_findings(const flow::Trace& trace) {
+void draw_findings(const flow::Trace& trace, bool large) {
   ui::heading("The whole run");
-  for (const auto& [name, value] : flow::findings_of(trace)) {
+  const std::vector<flow::Finding> findings = flow::findings_of(trace);
+  const float figure_height = ui::px(ui::title_text + ui::small_text + 4) + ImGui::GetStyle().ItemSpacing.y;
+  large = large && figure_height * static_cast<float>(findings.size()) <= ImGui::GetContentRegionAvail().y;
+  for (const auto& [name, value] : findings) {
+    if (large) {
+      ui::figure(value, name, ImGui::GetContentRegionAvail().x);
+      continue;
+    }
     const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
     ui::text(name, ui::palette().muted);
     ui::draw_label(*ImGui::GetWindowDrawList(), value, {right, ImGui::GetItemRectMin().y}, {1, 0}, ImGui::GetFontSize(),

@@ -33,6 +33,7 @@ class Controls {
                                          flow::CholeskySettings{.places = flow::Division::usual_parts}};
 };
 
-void draw_findings(const flow::Trace& trace);
+// As a table, or for the back of the hall as large figures.
+void draw_findings(const flow::Trace& trace, bool large);
 
 }  // namespace rotor::app::dataflow

@@ -37,7 +37,7 @@ void FlowPanel::draw(ui::Rect area) {
     ui::card("controls", ui::cut_left(area, ui::px(400)), [&] {
       controls_.draw();
       if (desk_.trace() == nullptr) return;
-      draw_findings(*desk_.trace());
+      draw_findings(*desk_.trace(), false);
       draw_export_buttons();
     });
   }
@@ -49,7 +49,7 @@ void FlowPanel::draw(ui::Rect area) {
 
   const float padding = 2 * ImGui::GetStyle().WindowPadding.y + 1;
   ui::card("story", ui::cut_top(area, ui::px(72) + padding), [&] { draw_story(); });
-  const float chart = std::min(timeline_height(trace), 0.36F * area.size().y);
+  const float chart = std::min(timeline_height(trace) * (services_.presenting ? 1.2F : 1), 0.36F * area.size().y);
   ui::card("timeline",
            ui::cut_bottom(area, chart + (with_transport ? ImGui::GetFrameHeightWithSpacing() : 0) + padding), [&] {
              draw_timeline(desk_, chart);
@@ -60,7 +60,7 @@ void FlowPanel::draw(ui::Rect area) {
   if (has_memory_view(trace)) {
     ui::card("memories", ui::cut_right(area, 0.31F * width), [&] { draw_memories(desk_); });
   } else if (services_.presenting) {
-    ui::card("findings", ui::cut_right(area, ui::px(330)), [&] { draw_findings(trace); });
+    ui::card("findings", ui::cut_right(area, ui::px(330)), [&] { draw_findings(trace, true); });
   }
   ui::card("graph", area, [&] { draw_graph(desk_); });
 }

@@ -77,17 +77,19 @@ float text_width(std::string_view words, float size, ui::Face face) {
       .x;
 }
 
-void label_box(ui::Rect box, std::string_view name, float largest_size, ImU32 colour) {
+bool label_box(ui::Rect box, std::string_view name, float largest_size, ImU32 colour) {
   const float size = std::min(largest_size, box.size().y - ui::px(2));
-  if (size < ui::px(15)) return;
+  if (size < ui::px(15)) return false;
   const std::string_view kind = kind_of(name);
   for (const std::string_view words : {name, kind.empty() ? name : name.substr(kind.size() + 1)}) {
     if (text_width(words, size) + ui::px(6) > box.size().x) continue;
-    return ui::draw_label(*ImGui::GetWindowDrawList(), words, box.centre(), {0.5F, 0.5F}, size, colour);
+    ui::draw_label(*ImGui::GetWindowDrawList(), words, box.centre(), {0.5F, 0.5F}, size, colour);
+    return true;
   }
+  return false;
 }
 
-void draw_task(const Desk& desk, int step, ui::Rect box, ImU32 colour, float rounding, float text_size) {
+bool draw_task(const Desk& desk, int step, ui::Rect box, ImU32 colour, float rounding, float text_size) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const ui::Palette& colours = ui::palette();
   const bool done = step < desk.steps_done();
@@ -98,7 +100,7 @@ void draw_task(const Desk& desk, int step, ui::Rect box, ImU32 colour, float rou
     list.AddRect(box.min - gap, box.max + gap, colours.text, rounding + gap.x, 0,
                  ui::px(step == desk.current() ? 3 : 1.5F));
   }
-  label_box(box, desk.trace()->steps[step].name, text_size, done ? colours.on_accent : colours.muted);
+  return label_box(box, desk.trace()->steps[step].name, text_size, done ? colours.on_accent : colours.muted);
 }
 
 void answer_pointer(Desk& desk, int step, ui::Rect box) {

@@ -30,11 +30,12 @@ class TaskColours {
 ui::Rect claim_canvas(const char* name, float height = 0);
 
 float text_width(std::string_view words, float size, ui::Face face = ui::Face::bold);
-// The whole name if it fits the box, or else what follows its first word, or else nothing.
-void label_box(ui::Rect box, std::string_view name, float largest_size, ImU32 colour);
+// The whole name if it fits the box, or else what follows its first word, or else nothing, returning false.
+bool label_box(ui::Rect box, std::string_view name, float largest_size, ImU32 colour);
 
-// Solid once its step is done, and ringed while it is the current one or pointed at.
-void draw_task(const Desk& desk, int step, ui::Rect box, ImU32 colour, float rounding, float text_size);
+// Solid once its step is done, and ringed while it is the current one or pointed at. Returns whether it could
+// be labelled.
+bool draw_task(const Desk& desk, int step, ui::Rect box, ImU32 colour, float rounding, float text_size);
 
 // If the pointer is in the box: describes the step, and goes to it on a click.
 void answer_pointer(Desk& desk, int step, ui::Rect box);

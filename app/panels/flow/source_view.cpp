@@ -88,7 +88,8 @@ void draw_source(Desk& desk) {
   const float columns =
       static_cast<float>(std::max<std::size_t>(1, std::ranges::max(lines, {}, &std::string_view::size).size()));
   float size = std::floor(std::clamp((room.y - 2) / count / line_spacing, ui::px(smallest_size), ui::px(largest_size)));
-  while (size > ui::px(smallest_size) && columns * text_width("m", size, ui::Face::mono) > room.x - margin) --size;
+  while (size > ui::px(smallest_size) && columns * text_width("m", size, ui::Face::mono) > room.x - 1.5F * margin)
+    --size;
   const float height = size * line_spacing;
   const ui::Rect canvas = claim_canvas("Source", height * count);
 

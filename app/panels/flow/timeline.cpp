@@ -62,7 +62,7 @@ void draw_frame(const Chart& chart, const Lanes& lanes, float left) {
     const bool copies = std::ranges::count(lanes.into_memory, lane) != 0;
     list.PushClipRect({left, chart.area.min.y}, {chart.area.min.x, chart.area.max.y}, true);
     ui::draw_label(list, lanes.names[lane], {left, strip.centre().y}, {0, 0.5F},
-                   std::min(ui::px(ui::body_text), chart.lane_height), copies ? colours.accent : colours.text, 0,
+                   std::min(ui::px(ui::body_text - 1), chart.lane_height), copies ? colours.accent : colours.text, 0,
                    ui::Face::regular);
     list.PopClipRect();
   }
@@ -96,6 +96,29 @@ void draw_copies(Desk& desk, int step, const Chart& chart, const Lanes& lanes) {
   }
 }
 
+struct Sliver {
+  std::string name;
+  ui::Rect box;
+  ImU32 colour;
+};
+
+// The lesson's kernels are too brief to hold their names, so each cluster of them gets its names at its side.
+void label_beside(const std::vector<Sliver>& slivers, ui::Rect area) {
+  const float size = ui::px(ui::body_text), gap = ui::px(10);
+  for (auto first = slivers.begin(), next = first; first != slivers.end(); first = next) {
+    std::string names;
+    float right = first->box.max.x;
+    for (; next != slivers.end() && next->box.min.y == first->box.min.y && next->box.min.x < right + 4 * size; ++next) {
+      names += (names.empty() ? "" : ", ") + next->name;
+      right = next->box.max.x;
+    }
+    const bool at_left = first->box.min.x - gap - text_width(names, size) > area.min.x;
+    ui::draw_label(*ImGui::GetWindowDrawList(), names,
+                   {at_left ? first->box.min.x - gap : right + gap, first->box.centre().y},
+                   {at_left ? 1.0F : 0.0F, 0.5F}, size, first->colour);
+  }
+}
+
 }  // namespace
 
 float timeline_height(const flow::Trace& trace) {
@@ -112,6 +135,7 @@ void draw_timeline(Desk& desk, float height) {
   const Chart chart{area, std::max(flow::duration_of(trace), 1e-6),
                     area.size().y / static_cast<float>(std::max<std::size_t>(lanes.names.size(), 1))};
   draw_frame(chart, lanes, canvas.min.x);
+  std::vector<Sliver> unlabelled;
   for (int index = 0; index < desk.steps(); ++index) {
     const flow::Step& step = trace.steps[index];
     // Copies to come stay hidden, so that a class can guess them.
@@ -125,9 +149,11 @@ void draw_timeline(Desk& desk, float height) {
       continue;
     }
     const ui::Rect box = chart.bar(lanes.of_place[step.place], step.start, step.end);
-    draw_task(desk, index, box, colours.of(step), ui::px(4), ui::px(ui::body_text));
+    const bool labelled = draw_task(desk, index, box, colours.of(step), ui::px(4), ui::px(ui::body_text));
+    if (!labelled && has_memory_view(trace)) unlabelled.push_back({step.name, box, colours.of(step)});
     answer_pointer(desk, index, box);
   }
+  label_beside(unlabelled, area);
 }
 
 }  // namespace rotor::app::dataflow
