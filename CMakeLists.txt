@@ -48,6 +48,8 @@ target_link_libraries(rotor_membrane PUBLIC rotor_gpu)
 rotor_library(improve sim/improve)
 target_link_libraries(rotor_improve PUBLIC rotor_cardiac)
 
+include(cmake/flow.cmake)
+
 rotor_library(render render)
 target_link_libraries(rotor_render PUBLIC rotor_support rotor_glad glm::glm-header-only PRIVATE PkgConfig::stb ZLIB::ZLIB)
 if(ROTOR_HAS_CUDA)
@@ -57,8 +59,8 @@ endif()
 rotor_library(app app)
 target_compile_definitions(rotor_app PUBLIC IMGUI_DEFINE_MATH_OPERATORS GLFW_INCLUDE_NONE
                            PRIVATE ROTOR_VERSION="${PROJECT_VERSION}")
-target_link_libraries(rotor_app PUBLIC rotor_cardiac rotor_membrane rotor_improve rotor_render implot::implot
-                      imgui::imgui glfw rotor_cli11)
+target_link_libraries(rotor_app PUBLIC rotor_cardiac rotor_membrane rotor_improve rotor_flow rotor_render
+                      implot::implot imgui::imgui glfw rotor_cli11)
 
 add_executable(rotor app/main.cpp)
 rotor_warnings(rotor)

@@ -23,6 +23,7 @@ int run_command_line(const std::vector<std::string>& arguments, std::ostream& ou
     add_psys_command(rotor, console);
     add_psys_bench_command(add_bench_command(rotor, console), console);
     add_improve_command(rotor, console);
+    add_flow_command(rotor, console);
     add_info_command(rotor, console);
     rotor.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
     return out.flush() ? 0 : fail(1, "cannot write the output");

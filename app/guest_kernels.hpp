@@ -1,10 +1,14 @@
 #pragma once
 
+#include "sim/flow/heart/strips_kernel.hpp"
 #include "sim/improve/evolved_kernel.hpp"
 
 namespace rotor::app {
 
 // The heart's engine does not know the engines that are built on it, so the program introduces them.
-inline void add_guest_kernels() { improve::add_evolved_kernel(); }
+inline void add_guest_kernels() {
+  improve::add_evolved_kernel();
+  flow::add_strips_kernel();
+}
 
 }  // namespace rotor::app

@@ -2,6 +2,12 @@
 set(private_libraries lib/rotor)
 set_target_properties(rotor PROPERTIES INSTALL_RPATH $ORIGIN/../${private_libraries})
 install(TARGETS rotor)
+# cuBLAS and cuSOLVER are ten times the size of all the rest, so Cholesky takes them from the system.
+foreach(module rotor_stf rotor_algebra)
+  if(TARGET ${module})
+    install(TARGETS ${module} DESTINATION ${private_libraries})
+  endif()
+endforeach()
 install(FILES packaging/rotor.desktop DESTINATION share/applications)
 install(FILES packaging/rotor.svg DESTINATION share/icons/hicolor/scalable/apps)
 install(FILES README.md DESTINATION share/doc/rotor)

@@ -22,6 +22,7 @@ rotor_tests(support support)
 rotor_tests(cardiac sim/cardiac LIBRARIES rotor_cardiac)
 rotor_tests(membrane sim/membrane LIBRARIES rotor_membrane)
 rotor_tests(improve sim/improve LIBRARIES rotor_improve)
+rotor_tests(flow sim/flow LIBRARIES rotor_flow)
 rotor_tests(render render LIBRARIES rotor_render)
 rotor_tests(app app LIBRARIES rotor_app PkgConfig::stb LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/with-display)
 # A search's workers are the program itself.

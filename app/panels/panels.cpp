@@ -1,5 +1,6 @@
 #include "app/panels/panels.hpp"
 
+#include "app/panels/flow/flow_panel.hpp"
 #include "app/panels/heart/heart_panel.hpp"
 #include "app/panels/improve/improve_panel.hpp"
 #include "app/panels/membrane/membrane_panel.hpp"
@@ -12,6 +13,7 @@ Application::MakePanels all_panels(cardiac::Lab& lab) {
     panels.push_back(std::make_unique<heart::HeartPanel>(services, std::move(lab)));
     panels.push_back(std::make_unique<MembranePanel>(services));
     panels.push_back(std::make_unique<evolution::ImprovePanel>(services));
+    panels.push_back(std::make_unique<FlowPanel>(services));
     return panels;
   };
 }
