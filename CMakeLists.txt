@@ -18,7 +18,8 @@ if(ROTOR_SANITIZE)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizers};-O1;-g1;-D_GLIBCXX_ASSERTIONS>")
   # With sanitizers, GCC 12 sees uninitialised values in <regex> where there are none.
   add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>)
-  add_link_options(${sanitizers})
+  # The sanitizer takes over dlopen, which then searches the program's RPATH but no RUNPATH.
+  add_link_options(${sanitizers} LINKER:--disable-new-dtags)
 endif()
 
 include(cmake/cuda.cmake)

@@ -72,7 +72,8 @@ void add_window_command(CLI::App& rotor, const Console& console) {
       ->check(CLI::Range(1, 100'000'000));
   rotor.add_option("--screenshot", options->screenshot, "Save the last frame as this PNG");
   rotor.add_option("-n,--n", options->n, "Cells a side");
-  rotor.add_option("--kernel", options->kernel, "serial, cpu, v1 to v5, evolved, strips, or auto")->capture_default_str();
+  rotor.add_option("--kernel", options->kernel, "serial, cpu, v1 to v5, evolved, strips, or auto")
+      ->capture_default_str();
   rotor.add_option("--precision", options->precision, "f32 or f64")->capture_default_str();
   rotor.add_flag("--fast", options->fast, "Start as fast as it goes");
   rotor.add_option("--size", options->size, "The window's size as WxH [the whole screen]")

@@ -1,6 +1,10 @@
 #include <fmt/ranges.h>
 #include <unistd.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 #include <CLI/CLI.hpp>
 
 #include "support/units.hpp"
@@ -41,9 +45,13 @@ void run(const Options& options) {
     alarm(seconds_to_a_hang);
     const auto [host, gpu] = keeper.memory_at_rest();
     fmt::print("At rest: {} of main memory, {} of the GPU's\n", format_bytes(host), format_bytes(gpu));
+    std::fflush(stdout);
     // The next spell starts on another panel, so that even a short run meets them all.
     for (int turns = reading + 1; turns > 0; --turns) window.press(ImGuiMod_Ctrl | ImGuiKey_Tab);
   }
+#ifdef __SANITIZE_ADDRESS__
+  __lsan_do_leak_check();  // now and not at exit, when Mesa has been unloaded with a few of its blocks
+#endif
   if (options.verbose) fmt::print("{}\n", fmt::join(keeper.complaints(), "\n"));
   fmt::print("No fault. Deeds by panel: {}. Different refusals: {}.\n", deeds_by_panel, keeper.complaints().size());
 }

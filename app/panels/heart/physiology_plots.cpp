@@ -28,6 +28,12 @@ std::span<const Sample> samples_to_show(const Snapshot& snapshot) {
   return samples.end() - first > 1 ? std::span(first, samples.end()) : std::span<const Sample>();
 }
 
+// A probe has no values from before it was placed.
+std::span<const Sample> since_placed(std::span<const Sample> samples, std::size_t probe) {
+  const auto unmeasured = [probe](const Sample& sample) { return std::isnan(sample.e[probe]); };
+  return samples.last(std::find_if(samples.rbegin(), samples.rend(), unmeasured) - samples.rbegin());
+}
+
 void say_in_plot(std::string_view words) {
   ui::draw_label(*ImPlot::GetPlotDrawList(), words, ImPlot::GetPlotPos() + ImPlot::GetPlotSize() / 2, {0.5F, 0.5F},
                  ui::px(ui::small_text), ui::palette().muted, 0, ui::Face::regular);
@@ -76,8 +82,10 @@ void plot_probes(const Heart& heart, std::span<const Sample> samples, float heig
   ui::plot("probes", height, [&] {
     set_up_recent_time(heart.main().course.time, 0, -0.08, 1.08);
     if (probes == 0) return say_in_plot("Place a probe to follow a cell (O)");
-    for (std::size_t i = 0; i < probes && !samples.empty(); ++i)
-      plot_samples(samples, &samples[0].time, &samples[0].e[i], ui::palette().series[i + 1]);
+    for (std::size_t i = 0; i < probes; ++i) {
+      const auto known = since_placed(samples, i);
+      if (!known.empty()) plot_samples(known, &known[0].time, &known[0].e[i], ui::palette().series[i + 1]);
+    }
   });
 }
 
@@ -105,9 +113,11 @@ void plot_phase_plane(const Heart& heart, std::span<const Sample> samples, float
     plot_nullcline("dR/dt = 0", 0.55, ui::palette().muted, [&](double e) { return p.kk * e * (p.b + 1 - e); });
 
     constexpr double tail_time = 70;
-    const auto tail = std::span(
+    const auto recent = std::span(
         std::ranges::lower_bound(samples, heart.main().course.time - tail_time, {}, &Sample::time), samples.end());
-    for (std::size_t i = 0; i < heart.main().scenario().probes.size() && !tail.empty(); ++i) {
+    for (std::size_t i = 0; i < heart.main().scenario().probes.size(); ++i) {
+      const auto tail = since_placed(recent, i);
+      if (tail.empty()) continue;
       const ImU32 colour = ui::palette().series[i + 1];
       plot_samples(tail, &tail[0].e[i], &tail[0].r[i], colour);
       ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, ui::px(8), ui::as_vec4(colour), ui::px(2),
