@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/membrane/random.hpp"
+#include "support/error.hpp"
 #include "support/stopwatch.hpp"
 
 namespace rotor::membrane {
@@ -21,6 +22,7 @@ void warm_up(const Problem& problem, EngineOptions options) {
 
 std::optional<Measurement> measure(const SharedProblem& problem, const EngineOptions& options,
                                    const std::function<bool(double)>& keep_going) {
+  if (problem->family == Family::None) refuse("only a formula or a number can be measured");
   constexpr int sampled_steps = 32, sampled_membranes = 8;
   if (options.processor == Processor::Gpu && !obstacle(*problem, options.kind, options.processor)) {
     warm_up(*problem, options);

@@ -53,6 +53,19 @@ render::Image WindowDriver::picture() {
   return image;
 }
 
+int WindowDriver::pixels_of(ImU32 colour, const std::string& label) {
+  const render::Image image = picture();
+  const app::ui::Rect area = rect_of(label);
+  int count = 0;
+  for (int y = static_cast<int>(area.min.y); y < static_cast<int>(area.max.y); ++y) {
+    for (int x = static_cast<int>(area.min.x); x < static_cast<int>(area.max.x); ++x) {
+      const render::Rgb pixel = image.at(x, y);
+      if (IM_COL32(pixel[0], pixel[1], pixel[2], 255) == colour) ++count;
+    }
+  }
+  return count;
+}
+
 void WindowDriver::snap(const std::string& name) {
   if (const char* folder = std::getenv("ROTOR_TEST_PICTURES")) {
     move_to({-1, -1});

@@ -28,6 +28,8 @@ class WindowDriver {
   // Draws frames until the condition holds, and throws if that takes over a minute.
   void until(const std::function<bool()>& condition);
   render::Image picture();
+  // How many pixels of a widget have this colour.
+  int pixels_of(ImU32 colour, const std::string& label);
   void snap(const std::string& name);
 
   // Widgets are found by label, "##" part included.

@@ -95,7 +95,8 @@ void draw_transport(Workbench& bench) {
   if (button("To the end", "Run at full speed until it halts (End)", at_end)) bench.run_to_end();
   if (draw_progress(bench)) return;
   if (bench.view == View::comparison) {
-    if (ui::button("Measure again", "Run every engine once more")) bench.compare();
+    const bool comparable = bench.snapshot()->problem->family != Family::None;
+    if (comparable && ui::button("Measure again", "Run every engine once more")) bench.compare();
     return;
   }
   ui::slider("Speed", bench.steps_a_second, 0.5, 200,

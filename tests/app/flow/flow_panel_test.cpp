@@ -38,18 +38,6 @@ class FlowPanelTest : public testing::Test {
     return *desk().trace();
   }
 
-  int pixels_of(ImU32 colour, const std::string& landmark) {
-    const render::Image picture = window.picture();
-    const ui::Rect area = window.rect_of(landmark);
-    int count = 0;
-    for (int y = static_cast<int>(area.min.y); y < static_cast<int>(area.max.y); ++y) {
-      for (int x = static_cast<int>(area.min.x); x < static_cast<int>(area.max.x); ++x) {
-        count += colour_at(picture, x, y) == colour;
-      }
-    }
-    return count;
-  }
-
   // Of the lesson's three arrays, how many the picture shows as valid there.
   int valid_arrays(int memory) {
     const render::Image picture = window.picture();
@@ -114,12 +102,12 @@ TEST_F(FlowPanelTest, MovingATaskChangesTheCopiesAndKeepsTheStep) {
   const flow::Trace& moved = after_click("GPU##T3");
   EXPECT_EQ(flow::describe_copies(moved, moved.steps[2]), "none");
   EXPECT_EQ(desk().steps_done(), 3);
-  EXPECT_EQ(pixels_of(ui::palette().accent, "Memories"), 0);
+  EXPECT_EQ(window.pixels_of(ui::palette().accent, "Memories"), 0);
 
   window.press(ImGuiMod_Shift | ImGuiKey_3);
   const flow::Trace& back = settled();
   EXPECT_EQ(flow::describe_copies(back, back.steps[2]), "B to Host");
-  EXPECT_GT(pixels_of(ui::palette().accent, "Memories"), 50);
+  EXPECT_GT(window.pixels_of(ui::palette().accent, "Memories"), 50);
 }
 
 TEST_F(FlowPanelTest, AClickOnATaskOrALineGoesToIt) {

@@ -36,18 +36,6 @@ class MembranePanelTest : public testing::Test {
     return shown();
   }
 
-  int pixels_of(ImU32 colour, const std::string& landmark) {
-    const render::Image picture = window.picture();
-    const ui::Rect area = window.rect_of(landmark);
-    int count = 0;
-    for (int y = static_cast<int>(area.min.y); y < static_cast<int>(area.max.y); ++y) {
-      for (int x = static_cast<int>(area.min.x); x < static_cast<int>(area.max.x); ++x) {
-        count += IM_COL32(picture.at(x, y)[0], picture.at(x, y)[1], picture.at(x, y)[2], 255) == colour;
-      }
-    }
-    return count;
-  }
-
   void load_number(const std::string& number) {
     window.click("Number");
     window.type("Number to factor", number);
@@ -72,7 +60,7 @@ TEST_F(MembranePanelTest, StepsByButtonKeyAndTimeline) {
   EXPECT_EQ(shown().step, 3);
   EXPECT_EQ(after_click("Back").step, 2);
   EXPECT_EQ(after_click("To the end").answer->detail, "x1, x3 true; x2 false");
-  EXPECT_GT(pixels_of(ui::palette().good, fmt::format("Membrane {}", *shown().answer->witness)), 300);
+  EXPECT_GT(window.pixels_of(ui::palette().good, fmt::format("Membrane {}", *shown().answer->witness)), 300);
   EXPECT_NEAR(after_click("Timeline").step, 12, 1);
   EXPECT_EQ(after_click("Reset").step, 0);
 }
@@ -89,14 +77,14 @@ TEST_F(MembranePanelTest, PlaysUntilItHaltsAndPausesWhenHidden) {
 }
 
 TEST_F(MembranePanelTest, AClickShowsAMembranesRulesAndHighlightsWhatChanged) {
-  EXPECT_EQ(pixels_of(ui::palette().accent, "Membrane 1"), 0);
+  EXPECT_EQ(window.pixels_of(ui::palette().accent, "Membrane 1"), 0);
   after_click("Step");
   after_click("Step");
   const Inspection& inspection = after_click("Membrane 2").inspection;
   EXPECT_EQ(inspection.membrane.index, 2);
   EXPECT_EQ(inspection.membrane.candidate.words, "x1 false");
   EXPECT_EQ(inspection.firings.size(), 7);
-  EXPECT_GT(pixels_of(ui::palette().accent, "Membrane 2"), 100);
+  EXPECT_GT(window.pixels_of(ui::palette().accent, "Membrane 2"), 100);
   EXPECT_EQ(after_click("Membrane 0", {0.5F, 0.03F}).inspection.membrane.index, 0);
 }
 
@@ -118,7 +106,7 @@ TEST_F(MembranePanelTest, TheMapShowsTheAnswerAndZoomsToAMembrane) {
   EXPECT_EQ(after_click("To the end").answer->headline, "3599 = 59 × 61");
   const std::size_t witness = *shown().answer->witness;
   ASSERT_EQ(shown().membranes, 512 * 256 + 1);
-  const int dot = pixels_of(answer_colour, "Map picture");
+  const int dot = window.pixels_of(answer_colour, "Map picture");
   EXPECT_GT(dot, 0);
 
   const ui::Rect area = window.rect_of("Map picture");
@@ -127,7 +115,7 @@ TEST_F(MembranePanelTest, TheMapShowsTheAnswerAndZoomsToAMembrane) {
   const ImVec2 place = area.centre() + (ImVec2(point.x, point.y) - ImVec2(255.5F, 127.5F)) * scale;
   window.scroll(place, 8);
   EXPECT_LT(shown().map.window.width, 100);
-  EXPECT_GT(pixels_of(answer_colour, "Map picture"), 10 * dot);
+  EXPECT_GT(window.pixels_of(answer_colour, "Map picture"), 10 * dot);
   window.drag(place + ImVec2(0, 100), place + ImVec2(0, 100));
   const std::size_t neighbour = shown().inspection.membrane.index;
   EXPECT_NE(neighbour, witness);
@@ -170,8 +158,18 @@ TEST_F(MembranePanelTest, ComparesTheEnginesAndSwitchesBetweenThem) {
   after_click("Compare");
   const std::vector<Contestant>& all = bench().comparison()->contestants;
   EXPECT_GT(all[3].result->peak_bytes, all[1].result->peak_bytes);
-  EXPECT_GT(pixels_of(ui::palette().series[0], "Comparison"), 1000);
-  EXPECT_GT(pixels_of(ui::palette().series[1], "Comparison"), 1000);
+  EXPECT_GT(window.pixels_of(ui::palette().series[0], "Comparison"), 1000);
+  EXPECT_GT(window.pixels_of(ui::palette().series[1], "Comparison"), 1000);
+}
+
+TEST_F(MembranePanelTest, AModelOfNoFamilyCannotBeMeasured) {
+  window.drop(save(model_with(2)));
+  shown();
+  after_click("Compare");
+  EXPECT_FALSE(window.shows("Measure again"));
+  bench().compare();
+  shown();
+  EXPECT_THAT(bench().comparison()->contestants.back().excuse, HasSubstr("only a formula or a number"));
 }
 
 TEST_F(MembranePanelTest, ReloadsAChangedFileAndKeepsTheOldModelThroughAnError) {
