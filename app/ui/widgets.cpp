@@ -122,9 +122,17 @@ bool button(const std::string& label, std::string_view tip, const ButtonStyle& s
 
 bool choose(std::span<const Choice> choices, int& chosen, int columns) {
   if (columns == 0) columns = static_cast<int>(choices.size());
-  const float width = share_of_row(columns);
+  const float share = share_of_row(columns);
+  float longest = 0, mean = 0;
+  for (const Choice& choice : choices) {
+    longest = std::max(longest, width_of(choice.label));
+    mean += width_of(choice.label) / static_cast<float>(choices.size());
+  }
+  // In a single row that is tight, long labels take room from short ones.
+  const bool tight = columns == std::ssize(choices) && longest + px(12) > share;
   bool clicked = false;
   for (int i = 0; i < std::ssize(choices); ++i) {
+    const float width = tight ? std::max(std::floor(share - mean + width_of(choices[i].label)), 1.0F) : share;
     if (i % columns != 0) ImGui::SameLine();
     if (button(choices[i].label, choices[i].tip, {width, i == chosen, choices[i].disabled_because})) {
       chosen = i;
