@@ -21,10 +21,11 @@ endfunction()
 rotor_tests(support support)
 rotor_tests(cardiac sim/cardiac LIBRARIES rotor_cardiac)
 rotor_tests(membrane sim/membrane LIBRARIES rotor_membrane)
-rotor_tests(improve sim/improve LIBRARIES rotor_improve)
 rotor_tests(flow sim/flow LIBRARIES rotor_flow)
 rotor_tests(render render LIBRARIES rotor_render)
 rotor_tests(app app LIBRARIES rotor_app PkgConfig::stb LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/with-display)
+# Last, since one of these makes a kernel fault, which OpenGL may not survive; see docs/limits.md.
+rotor_tests(improve sim/improve LIBRARIES rotor_improve)
 # A search's workers are the program itself.
 add_dependencies(improve_tests rotor)
 add_dependencies(app_tests rotor)

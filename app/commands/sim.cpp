@@ -155,7 +155,7 @@ void add_sim_command(CLI::App& rotor, const Console& console) {
   sim.add_flag("-k,--nocomm", options->nocomm, "Accepted and ignored");
   sim.add_option("--scenario", options->scenario, "A built-in name or a file; flags override it")
       ->capture_default_str();
-  sim.add_option("--kernel", options->kernel, "serial, cpu, v1 to v5, strips, or auto")->capture_default_str();
+  sim.add_option("--kernel", options->kernel, "serial, cpu, v1 to v5, evolved, strips, or auto")->capture_default_str();
   sim.add_option("--precision", options->precision, "f32 or f64")->capture_default_str();
   sim.add_option("--block", options->block, "Block shape WxH for v1 to v4")->capture_default_str();
   add_split_options(sim, options->split);

@@ -5,11 +5,11 @@ namespace rotor::app::evolution {
 
 void draw_method() {
   constexpr std::array<std::pair<const char*, const char*>, 5> stages{{
-      {"Breed", "Move a switch of the v4 kernel, or delete, replace or copy one of its lines. Cross the fastest."},
-      {"Compile", "NVRTC builds every mutant. One whose machine code has been seen is not checked again."},
-      {"Check", "Every cell of a random tissue must get the reference's bits. A crash or a hang ends only a worker."},
+      {"Breed", "Cross the fastest. Move a switch, or delete, replace or copy a line."},
+      {"Compile", "NVRTC builds each mutant. Known machine code is not checked again."},
+      {"Check", "Every cell of a random tissue must get the reference's bits."},
       {"Time", "Those that are right take turns on the GPU, and the fastest survive."},
-      {"Finals", "Each change that does not help is dropped, and the winner must pass on sizes it never saw."},
+      {"Finals", "Changes that do not help are dropped. The winner must pass on new sizes."},
   }};
   const float gap = std::clamp(ImGui::GetContentRegionAvail().y / 20, 0.0F, ui::px(44));
   for (const auto& [name, meaning] : stages) {

@@ -44,6 +44,7 @@ void Grammar::list_patches() {
     for (int donor = 0; donor < std::ssize(rules_); ++donor) {
       const Rule& copied = rules_[donor];
       if (!std::ranges::includes(place.scope, copied.uses) || !texts_seen.insert(copied.text).second) continue;
+      if (place.guards_barrier || (place.conditional && copied.type == RuleType::barrier)) continue;
       if (copied.type == place.type && copied.text != place.text) list({Patch::Kind::replace, target, donor});
       if (is_a_whole_statement(place) && is_a_whole_statement(copied)) list({Patch::Kind::insert, target, donor});
     }

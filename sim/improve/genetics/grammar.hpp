@@ -17,6 +17,8 @@ struct Rule {
   std::string counter;          // of that loop
   std::set<std::string> uses;   // local variables
   std::set<std::string> scope;  // the ones that may be used here
+  bool conditional = false;     // it lies inside an if or an else
+  bool guards_barrier = false;  // a condition with a barrier inside
 };
 
 struct Patch {
@@ -40,7 +42,8 @@ class Grammar {
 
   const std::string& source() const { return source_; }
   std::span<const Rule> rules() const { return rules_; }
-  // Every patch of a kind that changes its target and uses only variables that are in scope there.
+  // Every patch of a kind that changes its target, uses only variables that are in scope there, and cannot keep some
+  // threads from a barrier that others wait at.
   std::span<const Patch> patches(Patch::Kind kind) const { return patches_.at(static_cast<int>(kind)); }
 
   // Of several patches that erase or replace one rule, the last counts.

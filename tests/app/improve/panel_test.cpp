@@ -35,7 +35,12 @@ TEST(EvolutionPanel, ReplaysARecordingLabelledWithItsCard) {
   const int paused_at = evolution.generation();
   window.press(ImGuiKey_RightArrow);
   EXPECT_EQ(evolution.generation(), paused_at + 1);
-  window.click("Generation", {0.4F, 0.5F});
+  const auto& generations = evolution.record()->generations;
+  const auto edited = std::ranges::find_if(generations, [](const auto& each) { return !each.best.edits.empty(); });
+  ASSERT_NE(edited, generations.end());
+  window.evolution().scrub_to(static_cast<int>(edited - generations.begin()));
+  window.frames(2);
+  EXPECT_TRUE(window.shows("Diff"));
   window.snap("evolution-2-midway");
   window.click("Generation", {0.999F, 0.5F});
   ASSERT_NE(evolution.winner(), nullptr);

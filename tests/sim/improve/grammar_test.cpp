@@ -62,6 +62,19 @@ TEST(Grammar, GuardsAnEditedLoopAndKeepsItsCounter) {
               HasSubstr("  for (int j = 1, fuel = 17; fuel-- && (true); j += 2) {"));
 }
 
+TEST(Subject, OffersNoPatchThatCouldKeepSomeThreadsFromABarrier) {
+  const Grammar& grammar = Grammar::of_subject();
+  const auto offers = [&](const Patch& patch) { return std::ranges::count(grammar.patches(patch.kind), patch) == 1; };
+  const int sync = rule_at(grammar, barrier, "__sync"), rim = rule_at(grammar, condition, "threadIdx.x == 0"),
+            guard = rule_at(grammar, condition, "!TWO_TILES");
+  EXPECT_TRUE(offers({insert, rule_at(grammar, statement, "recover"), sync}));
+  EXPECT_FALSE(offers({insert, rule_at(grammar, statement, "tile(0, -1, j)"), sync}));
+  EXPECT_FALSE(offers({insert, rule_at(grammar, statement, "r[j][i] = load("), sync})) << "in an else";
+  EXPECT_TRUE(offers({replace, rule_at(grammar, condition, "rim_x ||"), rim}));
+  EXPECT_FALSE(offers({replace, guard, rim}));
+  EXPECT_TRUE(offers({erase, guard}));
+}
+
 // Which is why a loop that is not edited needs no guard.
 TEST(Subject, HasNoStatementThatCouldMoveALoopsCounterOrBound) {
   const std::regex allowed(R"((e|r|sides|diffused)\[j\]\[i\] = .*|tile\(.*\) = .*|(load|store)_vector\(.*)");
