@@ -23,7 +23,7 @@ std::string headline(const Evolution& evolution) {
 
 std::string conditions(const Evolution& evolution) {
   const Record& record = *evolution.record();
-  return fmt::format("{0} on {1}  ·  {2} × {2} cells in {3}", evolution.recorded() ? "Recorded" : "Measured",
+  return fmt::format("{0} on {1}  ·  {2} × {2} cells in {3}", evolution.recorded() ? "Recorded" : "Run here",
                      record.card, record.plan.n, name_of(record.plan.precision));
 }
 
@@ -63,9 +63,9 @@ std::vector<Shortcut> ImprovePanel::shortcuts() {
 }
 
 void ImprovePanel::draw_exports() {
-  ui::heading("Export");
+  ui::heading("Save");
   const float width = ui::share_of_row(2);
-  if (ui::button("Save picture", "A PNG of the chart and the best genome (P)", {width})) save_picture();
+  if (ui::button("Save PNG", "A PNG of the chart and the best genome (P)", {width})) save_picture();
   ImGui::SameLine();
   const char* const nothing = evolution_.record() == nullptr ? "There is no search yet" : "";
   if (ui::button("Save search", "A file that replays on any computer (Ctrl+S)", {width, false, nothing}))
@@ -97,7 +97,7 @@ void ImprovePanel::draw_stage(ui::Rect where) {
   ui::card("stage", where, [&] {
     ui::title(headline(evolution_));
     if (stage == Stage::method) return draw_method();
-    ui::text(conditions(evolution_), evolution_.recorded() ? ui::palette().warning : ui::palette().muted);
+    ui::text(conditions(evolution_), evolution_.recorded() ? ui::palette().warning : ui::palette().good);
     stage == Stage::source ? draw_source(evolution_) : draw_speed_chart(evolution_);
   });
 }

@@ -6,8 +6,8 @@ namespace rotor::cardiac {
 
 std::vector<BenchCase> all_versions(const Setup& setup, int n, bool scars) {
   std::vector<BenchCase> cases;
-  for (const KernelVersion& kernel : kernel_menu()) {
-    if (!kernel.unavailable_reason(setup.precision).empty()) continue;
+  for (const KernelVersion& kernel : kernel_table()) {
+    if (!kernel.unavailable_reason().empty()) continue;
     cases.push_back({setup, n, scars});
     cases.back().setup.kernel = kernel.name;
   }

@@ -72,7 +72,7 @@ TEST(EvolutionPanel, SavesASearchThatOpensAgainAndRefusesADamagedOne) {
   EvolutionWindow window;
   window.click("Built-in search");
   window.click("Save search");
-  window.click("Save picture");
+  window.click("Save PNG");
   const auto files = window.exported();
   ASSERT_EQ(files.size(), 2);
   EXPECT_GT(test::read_png(files[0]).width, 800);
@@ -127,7 +127,7 @@ TEST(EvolutionPanel, PausesASearchOnRequestAndBehindAnotherPanel) {
   window.click("Finish now");
   window.await_notice("The winner is now");
   EXPECT_NE(evolution.winner(), nullptr);
-  EXPECT_THAT(window.improve_panel->status(), HasSubstr("Measured on Pretend"));
+  EXPECT_THAT(window.improve_panel->status(), HasSubstr("Run here on Pretend"));
 }
 
 TEST(EvolutionPanel, SendsItsWinnerToTheRace) {
