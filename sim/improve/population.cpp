@@ -31,8 +31,8 @@ Genome Population::breed() {
 
 void Population::select(std::vector<Member> members) {
   // Of genomes with the same code the shortest stays, so patches that change nothing do not pile up.
-  std::ranges::stable_sort(
-      members, {}, [](const Member& member) { return std::pair(-member.trial.rate, member.genome.patches.size()); });
+  std::ranges::sort(members, {},
+                    [](const Member& member) { return std::pair(-member.trial.rate, member.genome.patches.size()); });
   const std::string first_failure = members.front().trial.finding.detail;
   survivors_.clear();
   for (Member& member : members) {

@@ -74,6 +74,10 @@ std::string Grammar::write_line(int first_rule, std::span<const std::string> tex
 
 std::vector<Edit> Grammar::edits(std::span<const Patch> patches) const {
   std::vector<Edit> edits;
+  const auto add = [&](Edit edit) {
+    const auto after_its_line = std::ranges::upper_bound(edits, edit.line, {}, &Edit::line);
+    edits.insert(after_its_line, std::move(edit));
+  };
   std::vector<std::string> texts;
   texts.reserve(rules_.size());
   for (const Rule& rule : rules_) texts.push_back(rule.text);
@@ -81,7 +85,7 @@ std::vector<Edit> Grammar::edits(std::span<const Patch> patches) const {
     const Rule& target = rules_.at(patch.target);
     const std::string& copy = rules_.at(patch.donor).text;
     if (patch.kind == Patch::Kind::insert) {
-      edits.push_back({target.line, false, indent_of(target) + copy});
+      add({target.line, false, indent_of(target) + copy});
     } else {
       texts[patch.target] = patch.kind == Patch::Kind::erase ? remains_of(target) : copy;
     }
@@ -90,9 +94,8 @@ std::vector<Edit> Grammar::edits(std::span<const Patch> patches) const {
     count = rules_[first].type == RuleType::loop_start ? 3 : 1;
     const auto now = std::span(texts).subspan(first, count);
     if (std::ranges::equal(now, rules().subspan(first, count), {}, {}, &Rule::text)) continue;
-    edits.push_back({rules_[first].line, true, write_line(first, now)});
+    add({rules_[first].line, true, write_line(first, now)});
   }
-  std::ranges::stable_sort(edits, {}, &Edit::line);
   return edits;
 }
 
