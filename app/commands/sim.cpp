@@ -35,9 +35,7 @@ struct SimOptions {
 };
 
 Scenario scenario_of(const SimOptions& options) {
-  Scenario scenario = load_scenario(options.scenario);
-  check_grid_size(options.n.value_or(scenario.n));
-  scenario.n = static_cast<int>(options.n.value_or(scenario.n));
+  Scenario scenario = load_scenario(options.scenario, options.n);
   const double duration = scenario.duration = options.duration.value_or(scenario.duration);
   if (!(duration > 0 && duration <= 1e9))
     refuse("the time to simulate must be above 0 and at most 1e9, not {}", duration);

@@ -23,9 +23,7 @@ struct WindowOptions {
 };
 
 cardiac::Lab lab_of(const WindowOptions& options) {
-  cardiac::Scenario scenario = cardiac::load_scenario(options.scenario);
-  cardiac::check_grid_size(options.n.value_or(scenario.n));
-  scenario.n = static_cast<int>(options.n.value_or(scenario.n));
+  const cardiac::Scenario scenario = cardiac::load_scenario(options.scenario, options.n);
   cardiac::Lab lab(scenario, {options.kernel, cardiac::parse_precision(options.precision)});
   lab.set_flat_out(options.fast);
   return lab;

@@ -254,4 +254,11 @@ Scenario load_scenario(const std::string& name_or_path) {
   return read_scenario_file(name_or_path);
 }
 
+Scenario load_scenario(const std::string& name_or_path, std::optional<long long> n) {
+  Scenario scenario = load_scenario(name_or_path);
+  check_grid_size(n.value_or(scenario.n));
+  scenario.n = static_cast<int>(n.value_or(scenario.n));
+  return scenario;
+}
+
 }  // namespace rotor::cardiac

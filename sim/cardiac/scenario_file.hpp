@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,5 +25,7 @@ std::span<const BuiltInScenario> built_in_scenarios();
 
 // A built-in scenario's name, or the path of a file.
 Scenario load_scenario(const std::string& name_or_path);
+// The same on another grid, if one is given.
+Scenario load_scenario(const std::string& name_or_path, std::optional<long long> n);
 
 }  // namespace rotor::cardiac
