@@ -45,9 +45,8 @@ add_library(rotor_cudart INTERFACE)
 target_include_directories(rotor_cudart SYSTEM INTERFACE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 target_link_libraries(rotor_cudart INTERFACE ${CUDA_STATIC_RUNTIME} ${CMAKE_DL_LIBS} rt Threads::Threads)
 
-# NVRTC is opened at run time, from the toolkit's folder or wherever the system keeps it.
-find_library(CUDA_NVRTC nvrtc HINTS ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
-cmake_path(GET CUDA_NVRTC PARENT_PATH nvrtc_folder)
+# NVRTC is opened at run time. It lies beside the runtime; a search for it would find the toolkit's stub first.
+cmake_path(GET CUDA_STATIC_RUNTIME PARENT_PATH nvrtc_folder)
 list(APPEND CMAKE_BUILD_RPATH ${nvrtc_folder})
 set(ROTOR_HAS_CUDA ON)
 message(STATUS "Rotor: CUDA ${CMAKE_CUDA_COMPILER_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")
