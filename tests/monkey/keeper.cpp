@@ -8,7 +8,13 @@
 #include <fstream>
 #include <regex>
 
+#include "app/panels/improve/improve_panel.hpp"
 #include "support/embedded.hpp"
+
+#ifdef __SANITIZE_ADDRESS__
+// GCC has the function but not its header.
+extern "C" std::size_t __sanitizer_get_current_allocated_bytes();
+#endif
 
 namespace rotor::test {
 namespace {
@@ -18,6 +24,15 @@ std::size_t resident_bytes() {
   std::size_t all = 0, resident = 0;
   std::ifstream("/proc/self/statm") >> all >> resident;
   return resident * sysconf(_SC_PAGESIZE);
+}
+
+std::size_t allocated_bytes() {
+#ifdef __SANITIZE_ADDRESS__
+  return __sanitizer_get_current_allocated_bytes();
+#else
+  const struct mallinfo2 heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd;
+#endif
 }
 
 void require(bool holds, const std::string& otherwise) {
@@ -47,17 +62,29 @@ void Keeper::inspect() {
   }
 }
 
+// A search's workers hold memory on the GPU.
+void Keeper::rest_evolution() {
+  window_.application().show_panel("improve");
+  auto& evolution = dynamic_cast<app::evolution::ImprovePanel&>(window_.application().panel()).evolution();
+  evolution.finish_early();
+  window_.until([&] { return !evolution.searching(); });
+}
+
 Keeper::Memory Keeper::memory_at_rest() {
   window_.press(ImGuiKey_Escape);
   window_.resize({1280, 720});
+  rest_evolution();
   window_.drop(window_.home().write("rest.pli", embedded("assets/membrane/examples/doubling.pli")));
-  window_.frames(5);
-  window_.drop(window_.home().write("rest.toml", "version = 1\ntitle = \"At rest\"\nn = 200\n"));
+  window_.until([&] { return !window_.application().panel().animating(); });
+  heart_.heart().view.stage = app::heart::Stage::tissue;
+  window_.drop(window_.home().write("rest.toml", "version = 1\ntitle = \"At rest\"\nn = 37\n"));
   heart_.exporter().stop_recording();
   window_.until(
       [&] { return heart_.heart().main().scenario().title == "At rest" && !heart_.measurements().running(); });
   for (const std::filesystem::path& file : window_.exported()) std::filesystem::remove_all(file);
-  return {resident_bytes(), gpu::device().memory - gpu::free_memory()};
+  window_.frames(10);
+  fmt::print("atlas {}x{}\n", ImGui::GetIO().Fonts->TexData->Width, ImGui::GetIO().Fonts->TexData->Height);
+  return {resident_bytes(), allocated_bytes(), gpu::device().memory - gpu::free_memory()};
 }
 
 }  // namespace rotor::test

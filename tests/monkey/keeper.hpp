@@ -11,8 +11,9 @@ namespace rotor::test {
 class Keeper {
  public:
   struct Memory {
-    std::size_t host;
-    std::size_t gpu;
+    std::size_t resident;  // with what the allocator and the drivers keep for later
+    std::size_t allocated;
+    std::size_t gpu;  // of the whole card
   };
 
   explicit Keeper(WindowDriver& window);
@@ -24,6 +25,8 @@ class Keeper {
   const std::set<std::string>& complaints() const { return complaints_; }
 
  private:
+  void rest_evolution();
+
   WindowDriver& window_;
   app::heart::HeartPanel& heart_;
   std::set<std::string> complaints_;

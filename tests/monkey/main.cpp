@@ -18,12 +18,12 @@ namespace fs = std::filesystem;
 struct Options {
   std::uint64_t seed = 1;
   double seconds = 30;
+  int readings = 6;
   bool verbose = false;
 };
 
 // SIGALRM ends the program if one deed takes this long.
 constexpr unsigned seconds_to_a_hang = 90;
-constexpr int memory_readings = 6;
 
 void run(const Options& options) {
   const std::vector<fs::path> samples{fs::absolute("assets"), fs::absolute("tests/data")};
@@ -32,8 +32,8 @@ void run(const Options& options) {
   Keeper keeper(window);
   Monkey monkey(window, options.seed, samples);
   std::map<std::string, int> deeds_by_panel;
-  for (int reading = 0; reading < memory_readings; ++reading) {
-    for (const Stopwatch clock; clock.seconds() < options.seconds / memory_readings;) {
+  for (int reading = 0; reading < options.readings; ++reading) {
+    for (const Stopwatch clock; clock.seconds() < options.seconds / options.readings;) {
       alarm(seconds_to_a_hang);
       const std::string panel = window.application().panel().name();
       ++deeds_by_panel[panel];
@@ -43,8 +43,8 @@ void run(const Options& options) {
       keeper.inspect();
     }
     alarm(seconds_to_a_hang);
-    const auto [host, gpu] = keeper.memory_at_rest();
-    fmt::print("At rest: {} of main memory, {} of the GPU's\n", format_bytes(host), format_bytes(gpu));
+    const auto [resident, allocated, gpu] = keeper.memory_at_rest();
+    fmt::print("At rest: {} resident, {} allocated, {} on the GPU\n", format_bytes(resident), format_bytes(allocated), format_bytes(gpu));
     std::fflush(stdout);
     // The next spell starts on another panel, so that even a short run meets them all.
     for (int turns = reading + 1; turns > 0; --turns) window.press(ImGuiMod_Ctrl | ImGuiKey_Tab);
@@ -64,6 +64,7 @@ int main(int argc, char** argv) try {
   CLI::App app("Uses Rotor's window at random. Start it in the source root.");
   app.add_option("--seed", options.seed);
   app.add_option("--seconds", options.seconds);
+  app.add_option("--readings", options.readings, "How often to print the memory in use")->check(CLI::PositiveNumber);
   app.add_flag("--verbose", options.verbose, "Print each deed, and every refusal");
   CLI11_PARSE(app, argc, argv);
   rotor::test::run(options);
