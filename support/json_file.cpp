@@ -15,10 +15,8 @@ std::string JsonFormat::write(const Json& contents, int indent) const {
 void JsonFormat::read(std::string_view text, std::string_view origin,
                       const std::function<void(const Json&)>& read) const {
   try {
-    const Json file = Json::parse(text, [](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
-      if (depth > deepest_nesting) refuse("it is nested more than {} deep", deepest_nesting);
-      return true;
-    });
+    limits.check(text);
+    const Json file = Json::parse(text);
     if (!file.contains("format") || file["format"] != name) refuse("it is not a {} file", name);
     if (file.at("version") != version)
       refuse("its version is {}, and this Rotor reads {}", file["version"].dump(), version);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <nlohmann/json_fwd.hpp>
 #include <string_view>
@@ -10,6 +11,12 @@
 namespace rotor::flow {
 
 inline constexpr std::string_view trace_extension = ".flow";
+
+struct TraceFormat {
+  static constexpr const char* name = "rotor-flow";
+  static constexpr int version = 1;
+  static constexpr std::array modes{"in", "out", "inout"};
+};
 
 struct TraceLimits {
   static constexpr std::size_t bytes = 4 << 20;

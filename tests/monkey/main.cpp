@@ -44,7 +44,8 @@ void run(const Options& options) {
     }
     alarm(seconds_to_a_hang);
     const auto [resident, allocated, gpu] = keeper.memory_at_rest();
-    fmt::print("At rest: {} resident, {} allocated, {} on the GPU\n", format_bytes(resident), format_bytes(allocated), format_bytes(gpu));
+    fmt::print("At rest: {} resident, {} allocated, {} on the GPU\n", format_bytes(resident), format_bytes(allocated),
+               format_bytes(gpu));
     std::fflush(stdout);
     // The next spell starts on another panel, so that even a short run meets them all.
     for (int turns = reading + 1; turns > 0; --turns) window.press(ImGuiMod_Ctrl | ImGuiKey_Tab);

@@ -40,7 +40,15 @@ TEST(RecordFile, ThatIsDamagedIsRefusedWithTheCause) {
     EXPECT_THAT(test::refusal([&] { decode_record(file.dump(), "mine"); }),
                 testing::AllOf(HasSubstr("mine"), HasSubstr(cause)));
   }
-  EXPECT_THAT(test::refusal([] { decode_record(std::string(100'000, '['), "deep"); }), HasSubstr("nested"));
+}
+
+TEST(RecordFile, PastALimitIsRefusedBeforeItIsParsed) {
+  const auto refusal_of = [](const std::string& text) { return test::refusal([&] { decode_record(text, "mine"); }); };
+  EXPECT_THAT(refusal_of(std::string(100'000, '[')), HasSubstr("nested more than 16 deep"));
+  EXPECT_THAT(refusal_of(Json(std::vector(100'001, Json::object())).dump()), HasSubstr("more than 100000 entries"));
+  Json wide;
+  for (int key = 0; key <= 100; ++key) wide[std::to_string(key)] = key;
+  EXPECT_THAT(refusal_of(wide.dump()), HasSubstr("an object has more than 100 entries"));
 }
 
 TEST(Shelf, KeepsEveryWinnerAndOffersTheNewestForTheCardAndPrecision) {

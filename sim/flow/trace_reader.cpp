@@ -1,0 +1,110 @@
+#include "sim/flow/trace_file.hpp"
+#include "support/files.hpp"
+#include "support/json_limits.hpp"
+#include "support/json_node.hpp"
+
+namespace rotor::flow {
+namespace {
+
+constexpr JsonLimits json_limits{TraceLimits::nesting, TraceLimits::steps, TraceLimits::steps, TraceLimits::containers};
+constexpr double longest_seconds = 1e6;
+constexpr long long largest_datum = 1LL << 40;
+static_assert(TraceLimits::name == JsonNode::longest_name);
+
+class Reader {
+ public:
+  Trace read(const JsonNode& root) {
+    if (!root.has("format") || root["format"].text() != TraceFormat::name) refuse("this is not a trace of Rotor's");
+    if (const long long version = root["version"].whole(1, INT32_MAX); version > TraceFormat::version) {
+      refuse("this trace is of version {}, from a newer Rotor; this one reads version {}", version,
+             TraceFormat::version);
+    }
+    trace_ = {root["program"].name(), root["title"].name(), root["card"].name(), root["runtime"].name(),
+              root["source"].text(TraceLimits::source)};
+    trace_.figures = root["figures"].numbers();
+    trace_.memories =
+        root["memories"].list(1, TraceLimits::places, [](const JsonNode& memory) { return memory.name(); });
+    trace_.places = root["places"].list(1, TraceLimits::places, [&](const JsonNode& place) {
+      return Place{place["name"].name(), memory(place["memory"]),
+                   static_cast<int>(place["multiprocessors"].whole(0, 1 << 20))};
+    });
+    trace_.data = root["data"].list(0, TraceLimits::steps, [&](const JsonNode& datum) {
+      return Datum{datum["name"].name(), static_cast<std::size_t>(datum["bytes"].whole(0, largest_datum)),
+                   memory(datum["home"]), values(datum)};
+    });
+    std::size_t dependencies = 0;
+    for (const JsonNode& step : root["steps"].list(1, TraceLimits::steps, [](const JsonNode& node) { return node; })) {
+      trace_.steps.push_back(read_step(step));
+      dependencies += trace_.steps.back().after.size();
+      if (dependencies > TraceLimits::dependencies)
+        refuse("it has more than {} dependencies", TraceLimits::dependencies);
+    }
+    return std::move(trace_);
+  }
+
+ private:
+  int memory(const JsonNode& node) const { return node.index_in(trace_.memories, "a memory"); }
+  int datum(const JsonNode& node) const { return node.index_in(trace_.data, "a datum"); }
+
+  std::vector<double> values(const JsonNode& owner) const {
+    if (!owner.has("values")) return {};
+    const int count = static_cast<int>(trace_.memories.size());
+    return owner["values"].list(count, count, [](const JsonNode& value) { return value.number(); });
+  }
+
+  template <class Timed>
+  static Timed timed(Timed timed, const JsonNode& node) {
+    timed.start = node["start"].number(0, longest_seconds);
+    timed.end = node["end"].number(timed.start, longest_seconds);
+    return timed;
+  }
+
+  static Mode mode(const JsonNode& node) {
+    const auto* const found = std::ranges::find(TraceFormat::modes, node.text());
+    if (found == TraceFormat::modes.end()) node.fail("must be in, out or inout");
+    return static_cast<Mode>(found - TraceFormat::modes.begin());
+  }
+
+  Step read_step(const JsonNode& node) const {
+    constexpr int most = TraceLimits::steps;
+    Step step{.name = node["name"].name(),
+              .place = node["place"].is_null() ? Step::nowhere : node["place"].index_in(trace_.places, "a place"),
+              .line = static_cast<int>(node["line"].whole(1, std::ranges::count(trace_.source, '\n') + 1))};
+    step.accesses =
+        node["uses"].list(0, most, [&](const JsonNode& use) { return Access{datum(use["data"]), mode(use["mode"])}; });
+    step.holdings = node["uses"].list(0, most, [&](const JsonNode& use) {
+      return Holding{datum(use["data"]),
+                     use["valid"].list(1, TraceLimits::places, [&](const JsonNode& valid) { return memory(valid); }),
+                     values(use)};
+    });
+    step.after = node["after"].list(
+        0, most, [&](const JsonNode& earlier) { return earlier.index_in(trace_.steps, "an earlier step"); });
+    step.copies = node["copies"].list(0, most, [&](const JsonNode& copy) {
+      return timed(Copy{datum(copy["data"]), memory(copy["from"]), memory(copy["to"])}, copy);
+    });
+    return timed(std::move(step), node);
+  }
+
+  Trace trace_;
+};
+
+}  // namespace
+
+Trace parse_trace(std::string_view text, std::string_view file_name) {
+  try {
+    json_limits.check(text);
+    const nlohmann::json root = nlohmann::json::parse(text);
+    return Reader().read({root, ""});
+  } catch (const nlohmann::json::exception& error) {
+    const std::string_view message = error.what();
+    refuse("{}: {}", file_name, message.substr(message.find("] ") + 2, 200));
+  } catch (const InputError& error) {
+    refuse("{}: {}", file_name, error.what());
+  }
+}
+
+Trace load_trace(const std::filesystem::path& path) {
+  return parse_trace(read_file(path, TraceLimits::bytes), path.string());
+}
+
+}  // namespace rotor::flow
