@@ -87,7 +87,9 @@ void Application::frame(render::Image* picture) {
 float Application::ui_scale() const {
   const ImVec2 size = window_.size();
   const float fitted = std::max(std::min(size.x / 1920, size.y / 1080), 2.0F / 3 * window_.display_scale());
-  return fitted * static_cast<float>(services_.settings.ui_size);
+  // The back row gets the room that the controls leave.
+  constexpr float larger_when_presenting = 1.2F;
+  return fitted * (services_.presenting ? larger_when_presenting : 1) * static_cast<float>(services_.settings.ui_size);
 }
 
 void Application::guarded(const std::function<void()>& action) {

@@ -8,11 +8,8 @@
 namespace rotor::app::ui {
 namespace {
 
-const char* begin_of(std::string_view words) { return words.empty() ? "" : std::to_address(words.begin()); }
-const char* end_of(std::string_view words) { return begin_of(words) + words.size(); }
 float width_of(std::string_view words) { return ImGui::CalcTextSize(begin_of(words), end_of(words), true).x; }
 float resolve(float width) { return width < 0 ? std::max(ImGui::GetContentRegionAvail().x, 1.0F) : width; }
-float gap() { return px(12); }
 
 void plain(std::string_view words, ImU32 colour) {
   ImGui::PushStyleColor(ImGuiCol_Text, colour != 0 ? colour : palette().text);
@@ -39,17 +36,6 @@ void fill_bar(double fraction) {
   list.AddRectFilled(bar.min, bar.max, ImGui::GetColorU32(with_alpha(palette().accent, 0.36F)),
                      ImGui::GetStyle().FrameRounding);
   list.PopClipRect();
-}
-
-void child(const char* id, Rect where, ImGuiChildFlags child_flags, ImGuiWindowFlags flags, ImU32 colour,
-           const std::function<void()>& contents) {
-  if (where.size().x < 1 || where.size().y < 1) return;
-  ImGui::SetCursorScreenPos(where.min);
-  ImGui::PushStyleColor(ImGuiCol_ChildBg, colour);
-  const bool visible = ImGui::BeginChild(id, where.size(), child_flags, flags);
-  ImGui::PopStyleColor();
-  if (visible) contents();
-  ImGui::EndChild();
 }
 
 }  // namespace
@@ -171,12 +157,19 @@ bool slider(const std::string& label, double& value, double low, double high, st
   return changed;
 }
 
-bool number_field(const std::string& name, int& value, std::string_view tip, float width) {
+bool number_field(const std::string& name, int& value, std::string_view tip, float width,
+                  std::string_view instead_of_zero) {
   ImGui::SetNextItemWidth(resolve(width));
   // ImGui hands over each digit as it is typed; only the finished number counts.
   int& typed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID(name.c_str()));
-  if (int shown = value; ImGui::InputInt(("##" + name).c_str(), &shown, 0, 0, ImGuiInputTextFlags_AutoSelectAll))
-    typed = shown;
+  const bool hints = value == 0 && !instead_of_zero.empty();
+  const ImGuiInputTextFlags flags =
+      ImGuiInputTextFlags_AutoSelectAll | (hints ? ImGuiInputTextFlags_DisplayEmptyRefVal : 0);
+  if (int shown = value; ImGui::InputInt(("##" + name).c_str(), &shown, 0, 0, flags)) typed = shown;
+  if (hints && !ImGui::IsItemActive()) {
+    draw_label(*ImGui::GetWindowDrawList(), instead_of_zero, (ImGui::GetItemRectMin() + ImGui::GetItemRectMax()) / 2,
+               {0.5F, 0.5F}, ImGui::GetFontSize(), palette().muted, 0, Face::regular);
+  }
   if (ImGui::IsItemActivated()) typed = value;
   const bool finished = ImGui::IsItemDeactivatedAfterEdit();
   if (finished) value = typed;
@@ -200,50 +193,6 @@ void progress_bar(double fraction, std::string_view words, float width) {
                                             ImGui::GetStyle().FrameRounding);
   fill_bar(fraction);
   label_bar(words, {});
-}
-
-void card(const char* id, Rect where, const std::function<void()>& contents) {
-  child(id, where, ImGuiChildFlags_AlwaysUseWindowPadding, 0, palette().card, contents);
-}
-
-void area(const char* id, Rect where, const std::function<void()>& contents) {
-  child(id, where, 0, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBackground,
-        0, contents);
-}
-
-Rect cut_left(Rect& rest, float width) {
-  const Rect piece{rest.min, {rest.min.x + width, rest.max.y}};
-  rest.min.x += width + gap();
-  return piece;
-}
-
-Rect cut_right(Rect& rest, float width) {
-  const Rect piece{{rest.max.x - width, rest.min.y}, rest.max};
-  rest.max.x -= width + gap();
-  return piece;
-}
-
-Rect cut_top(Rect& rest, float height) {
-  const Rect piece{rest.min, {rest.max.x, rest.min.y + height}};
-  rest.min.y += height + gap();
-  return piece;
-}
-
-Rect cut_bottom(Rect& rest, float height) {
-  const Rect piece{{rest.min.x, rest.max.y - height}, rest.max};
-  rest.max.y -= height + gap();
-  return piece;
-}
-
-void draw_label(ImDrawList& list, std::string_view words, ImVec2 at, ImVec2 anchor, float size, ImU32 colour,
-                ImU32 plate, Face face) {
-  if (words.empty()) return;
-  size = std::max(std::round(size), 4.0F);
-  const ImVec2 padding = plate != 0 ? ImVec2(0.4F * size, 0.15F * size) : ImVec2();
-  const ImVec2 extent = font(face)->CalcTextSizeA(size, FLT_MAX, 0, begin_of(words), end_of(words)) + padding * 2;
-  const ImVec2 corner = at - extent * anchor;
-  if (plate != 0) list.AddRectFilled(corner, corner + extent, plate, 0.3F * size);
-  list.AddText(font(face), size, corner + padding, colour, begin_of(words), end_of(words));
 }
 
 }  // namespace rotor::app::ui

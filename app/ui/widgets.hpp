@@ -1,12 +1,11 @@
 #pragma once
 
-#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
 
-#include "app/ui/landmarks.hpp"
-#include "app/ui/theme.hpp"
+#include "app/ui/layout.hpp"
+#include "app/ui/lettering.hpp"
 
 // The parts that every panel is built from. None treats its text as a format string. As in ImGui, what follows "##" in
 // a label is not shown.
@@ -57,24 +56,10 @@ bool slider(const std::string& label, double& value, double low, double high, st
             std::string_view tip, bool logarithmic = false, float width = whole_row);
 
 // Return true when the user has finished typing.
-bool number_field(const std::string& name, int& value, std::string_view tip, float width = whole_row);
+bool number_field(const std::string& name, int& value, std::string_view tip, float width = whole_row,
+                  std::string_view instead_of_zero = {});
 bool text_field(const std::string& name, std::string& value, std::string_view tip, float width = whole_row);
 
 void progress_bar(double fraction, std::string_view words, float width = whole_row);
-
-// A child window at a place on the screen: a rounded card that scrolls if it must, or a bare area.
-void card(const char* id, Rect where, const std::function<void()>& contents);
-void area(const char* id, Rect where, const std::function<void()>& contents);
-
-// Cut a piece and the usual gap off one side of `rest`, and return the piece.
-Rect cut_left(Rect& rest, float width);
-Rect cut_right(Rect& rest, float width);
-Rect cut_top(Rect& rest, float height);
-Rect cut_bottom(Rect& rest, float height);
-
-// Text whose `anchor`, from (0, 0) at its top left to (1, 1), lies at `at`; on a rounded plate if that has a colour.
-// Sizes are real pixels.
-void draw_label(ImDrawList& list, std::string_view words, ImVec2 at, ImVec2 anchor, float size, ImU32 colour,
-                ImU32 plate = 0, Face face = Face::bold);
 
 }  // namespace rotor::app::ui

@@ -34,7 +34,7 @@ bool FlowPanel::animating() const {
 void FlowPanel::draw(ui::Rect area) {
   desk_.update();
   if (!services_.presenting) {
-    ui::card("controls", ui::cut_left(area, ui::px(400)), [&] {
+    ui::card("controls", ui::cut_controls(area), [&] {
       controls_.draw();
       if (desk_.trace() == nullptr) return;
       draw_findings(*desk_.trace(), false);
@@ -47,11 +47,11 @@ void FlowPanel::draw(ui::Rect area) {
   const bool saving = std::exchange(wants_picture_, false), with_transport = !services_.presenting && !saving;
   if (saving) services_.screen_exports.push_back({area, fmt::format("{}-step-{}", export_name(), desk_.steps_done())});
 
-  const float padding = 2 * ImGui::GetStyle().WindowPadding.y + 1;
-  ui::card("story", ui::cut_top(area, ui::px(72) + padding), [&] { draw_story(); });
-  const float chart = std::min(timeline_height(trace) * (services_.presenting ? 1.2F : 1), 0.36F * area.size().y);
+  ui::card("story", ui::cut_top(area, ui::card_height(ui::px(76))), [&] { draw_story(); });
+  const float chart = std::min(timeline_height(trace), 0.36F * area.size().y);
   ui::card("timeline",
-           ui::cut_bottom(area, chart + (with_transport ? ImGui::GetFrameHeightWithSpacing() : 0) + padding), [&] {
+           ui::cut_bottom(area, ui::card_height(chart + (with_transport ? ImGui::GetFrameHeightWithSpacing() : 0))),
+           [&] {
              draw_timeline(desk_, chart);
              if (with_transport) draw_transport();
            });
@@ -60,7 +60,7 @@ void FlowPanel::draw(ui::Rect area) {
   if (has_memory_view(trace)) {
     ui::card("memories", ui::cut_right(area, 0.31F * width), [&] { draw_memories(desk_); });
   } else if (services_.presenting) {
-    ui::card("findings", ui::cut_right(area, ui::px(330)), [&] { draw_findings(trace, true); });
+    ui::card("findings", ui::cut_right(area, ui::px(280)), [&] { draw_findings(trace, true); });
   }
   ui::card("graph", area, [&] { draw_graph(desk_); });
 }
@@ -72,36 +72,40 @@ void FlowPanel::draw_story() const {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const ui::Rect area = claim_canvas("Story");
   // Both texts of a line shrink alike if they must.
-  const auto write_line = [&](float y, const std::string& first, ImU32 first_colour, const std::string& second,
-                              ImU32 second_colour, float second_size, bool at_right) {
-    const float large = ui::px(ui::large_text), gap = ui::px(18);
-    const float needed = text_width(first, large) + gap + text_width(second, second_size, ui::Face::regular);
+  const auto write_line = [&](float y, const std::string& first, ImU32 first_colour, float large,
+                              const std::string& second, ImU32 second_colour, float second_size, bool at_right) {
+    const float gap = ui::px(18);
+    const float needed = ui::text_width(first, large, ui::Face::bold) + gap + ui::text_width(second, second_size);
     const float scale = needed > area.size().x ? 0.96F * area.size().x / needed : 1;
     ui::draw_label(list, first, {area.min.x, y}, {0, 0.5F}, large * scale, first_colour);
-    ui::draw_label(list, second, {at_right ? area.max.x : area.min.x + text_width(first, large * scale) + gap, y},
+    ui::draw_label(list, second,
+                   {at_right ? area.max.x : area.min.x + ui::text_width(first, large * scale, ui::Face::bold) + gap, y},
                    {at_right ? 1.0F : 0.0F, 0.5F}, second_size * scale, second_colour, 0, ui::Face::regular);
   };
-  write_line(area.min.y + ui::px(15), trace.title, colours.text, desk_.running() ? "Running…" : desk_.provenance(),
+  write_line(area.min.y + ui::px(18), trace.title, colours.text, ui::px(ui::title_text),
+             desk_.running() ? "Running…" : desk_.provenance(),
              desk_.origin() == Desk::Origin::run ? colours.good : colours.warning, ui::px(ui::body_text), true);
   const int step = desk_.current();
-  write_line(area.max.y - ui::px(16), step < 0 ? "Start" : headline_of(trace, trace.steps[step]), colours.accent,
+  write_line(area.max.y - ui::px(14), step < 0 ? "Start" : headline_of(trace, trace.steps[step]), colours.accent,
+             ui::px(ui::large_text),
              step < 0 ? "No task has run yet. Step on, and watch what the runtime copies." : flow::explain(trace, step),
              colours.text, ui::px(ui::large_text - 2), false);
 }
 
+Transport FlowPanel::transport() {
+  const auto go_by = [this](int steps) { return [this, steps] { desk_.go_to(desk_.steps_done() + steps); }; };
+  const char* const at_start = desk_.steps_done() == 0 ? "No task has run yet" : "";
+  const char* const at_end = desk_.steps_done() == desk_.steps() ? "This is the whole run" : "";
+  return {desk_.playing(),
+          {[this] { desk_.go_to(0); }, "Before the first task (R)", at_start},
+          {go_by(-1), "One step back (←)", at_start},
+          {[this] { desk_.toggle_playing(); }, "Step through the program in its own order (Space)"},
+          {go_by(1), "The next task or taskwait (→)", at_end},
+          {[this] { desk_.go_to(desk_.steps()); }, "Show the whole run (End)", at_end}};
+}
+
 void FlowPanel::draw_transport() {
-  const float width = ui::px(118);
-  const auto button = [&](const char* label, const char* tip, bool selected = false) {
-    const bool clicked = ui::button(label, tip, {width, selected});
-    ImGui::SameLine();
-    return clicked;
-  };
-  if (button("Reset", "Before the first task (R)")) desk_.go_to(0);
-  if (button("Back", "One step back (←)")) desk_.go_to(desk_.steps_done() - 1);
-  if (button(desk_.playing() ? "Pause" : "Play", "Step through the program in its own order (Space)", true))
-    desk_.toggle_playing();
-  if (button("Step", "The next task or taskwait (→)")) desk_.go_to(desk_.steps_done() + 1);
-  if (button("To the end", "Show the whole run (End)")) desk_.go_to(desk_.steps());
+  transport().draw_buttons();
   double done = desk_.steps_done();
   if (ui::slider("Steps done", done, 0, desk_.steps(), fmt::format("{} of {}", desk_.steps_done(), desk_.steps()),
                  "Or click a task")) {
@@ -114,7 +118,7 @@ void FlowPanel::draw_export_buttons() {
   const float width = ui::share_of_row(2);
   if (ui::button("Save PNG", "Save the source, the graph and the timeline (P)", {width})) wants_picture_ = true;
   ImGui::SameLine();
-  if (ui::button("Save trace", "Save this run as a file that opens on any computer (T)", {width})) save_trace();
+  if (ui::button("Save trace", "Save this run as a file that opens on any computer (Ctrl+S)", {width})) save_trace();
 }
 
 std::string FlowPanel::export_name() const { return "flow-" + file_name_from(desk_.trace()->program); }
@@ -126,29 +130,22 @@ void FlowPanel::save_trace() {
 }
 
 std::vector<Shortcut> FlowPanel::shortcuts() {
-  const auto go_by = [this](int steps) { return [this, steps] { desk_.go_to(desk_.steps_done() + steps); }; };
   const auto choose = [this](int program) { return [this, program] { controls_.choose_program(program); }; };
   const auto move = [this](int task) { return [this, task] { controls_.move_task(task); }; };
-  return {{ImGuiKey_Space, "Space", "Play or pause", [this] { desk_.toggle_playing(); }},
-          {ImGuiKey_RightArrow, "←  →", "One step back or on; also Page Up and Down", go_by(1), true},
-          {ImGuiKey_N, "", "", go_by(1), true},
-          {ImGuiKey_PageDown, "", "", go_by(1), true},
-          {ImGuiKey_LeftArrow, "", "", go_by(-1), true},
-          {ImGuiKey_PageUp, "", "", go_by(-1), true},
-          {ImGuiKey_End, "End", "Show the whole run", [this] { desk_.go_to(desk_.steps()); }},
-          {ImGuiKey_R, "R  Home", "Back to the start", [this] { desk_.go_to(0); }},
-          {ImGuiKey_Home, "", "", [this] { desk_.go_to(0); }},
-          {ImGuiKey_None, "Click", "Go to a task, a copy or a line of the program"},
-          {ImGuiKey_1, "1  2  3", "The lesson, the heart in strips, or Cholesky", choose(0)},
-          {ImGuiKey_2, "", "", choose(1)},
-          {ImGuiKey_3, "", "", choose(2)},
-          {ImGuiMod_Shift | ImGuiKey_1, "Shift+1 … 4", "Move a task of the lesson between host and GPU", move(0)},
-          {ImGuiMod_Shift | ImGuiKey_2, "", "", move(1)},
-          {ImGuiMod_Shift | ImGuiKey_3, "", "", move(2)},
-          {ImGuiMod_Shift | ImGuiKey_4, "", "", move(3)},
-          {ImGuiKey_Enter, "Enter", "Run the program again", choose(static_cast<int>(desk_.program().index()))},
-          {ImGuiKey_P, "P", "Save the picture as a PNG", [this] { wants_picture_ = true; }},
-          {ImGuiKey_T, "T", "Save the trace", [this] { save_trace(); }}};
+  return transport().shortcuts_and({
+      {ImGuiKey_None, "Click", "Go to a task, a copy or a line of the program"},
+      {ImGuiKey_1, "1  2  3", "The lesson, the heart in strips, or Cholesky", choose(0)},
+      {ImGuiKey_2, "", "", choose(1)},
+      {ImGuiKey_3, "", "", choose(2)},
+      {ImGuiMod_Shift | ImGuiKey_1, "Shift+1 … 4", "Move a task of the lesson between host and GPU", move(0)},
+      {ImGuiMod_Shift | ImGuiKey_2, "", "", move(1)},
+      {ImGuiMod_Shift | ImGuiKey_3, "", "", move(2)},
+      {ImGuiMod_Shift | ImGuiKey_4, "", "", move(3)},
+      {ImGuiKey_Enter, "Enter", "Run the program again", choose(static_cast<int>(desk_.program().index()))},
+      {ImGuiKey_P, "P", "Save the picture as a PNG", [this] { wants_picture_ = true; }},
+      {ImGuiMod_Ctrl | ImGuiKey_S, "Ctrl+S  T", "Save the trace", [this] { save_trace(); }},
+      {ImGuiKey_T, "", "", [this] { save_trace(); }},
+  });
 }
 
 std::string FlowPanel::status() const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/panels/flow/controls.hpp"
-#include "app/shell/panel.hpp"
+#include "app/shell/transport.hpp"
 
 namespace rotor::app {
 
@@ -26,6 +26,7 @@ class FlowPanel final : public Panel {
 
  private:
   void draw_story() const;
+  Transport transport();
   void draw_transport();
   void draw_export_buttons();
   void save_trace();

@@ -19,7 +19,7 @@ void draw_legend(const TaskColours& colours, ImVec2 right_end) {
   const float size = ui::px(ui::small_text);
   for (const auto& [name, colour] : std::views::reverse(colours.legend())) {
     ui::draw_label(list, name, right_end, {1, 0.5F}, size, colour);
-    right_end.x -= text_width(name, size) + ui::px(12);
+    right_end.x -= ui::text_width(name, size, ui::Face::bold) + ui::px(12);
     list.AddCircleFilled(right_end, ui::px(7), colour);
     right_end.x -= ui::px(24);
   }

@@ -69,20 +69,12 @@ ui::Rect claim_canvas(const char* name, float height) {
   return {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
 }
 
-float text_width(std::string_view words, float size, ui::Face face) {
-  if (words.empty()) return 0;
-  return ui::font(face)
-      ->CalcTextSizeA(std::max(std::round(size), 4.0F), FLT_MAX, 0, std::to_address(words.begin()),
-                      std::to_address(words.end()))
-      .x;
-}
-
 bool label_box(ui::Rect box, std::string_view name, float largest_size, ImU32 colour) {
   const float size = std::min(largest_size, box.size().y - ui::px(2));
   if (size < ui::px(15)) return false;
   const std::string_view kind = kind_of(name);
   for (const std::string_view words : {name, kind.empty() ? name : name.substr(kind.size() + 1)}) {
-    if (text_width(words, size) + ui::px(6) > box.size().x) continue;
+    if (ui::text_width(words, size, ui::Face::bold) + ui::px(6) > box.size().x) continue;
     ui::draw_label(*ImGui::GetWindowDrawList(), words, box.centre(), {0.5F, 0.5F}, size, colour);
     return true;
   }

@@ -29,7 +29,6 @@ class TaskColours {
 // Takes up a room in the current card, as one item with this name, and returns it. A height of 0 takes what is left.
 ui::Rect claim_canvas(const char* name, float height = 0);
 
-float text_width(std::string_view words, float size, ui::Face face = ui::Face::bold);
 // The whole name if it fits the box, or else what follows its first word, or else nothing, returning false.
 bool label_box(ui::Rect box, std::string_view name, float largest_size, ImU32 colour);
 

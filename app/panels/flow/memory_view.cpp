@@ -41,7 +41,8 @@ void draw_instance(const Desk& desk, const flow::Holding& holding, int memory, u
   const std::string& name = desk.trace()->data[holding.data].name;
   const std::string words = holding.values.empty() ? name : fmt::format("{} = {:g}", name, holding.values[memory]);
   const float usual = std::min(ui::px(40), 0.42F * box.size().y);
-  const float size = usual * std::min(1.0F, 0.9F * box.size().x / std::max(text_width(words, usual), 1.0F));
+  const float size =
+      usual * std::min(1.0F, 0.9F * box.size().x / std::max(ui::text_width(words, usual, ui::Face::bold), 1.0F));
   const ImVec2 middle = box.centre() + ImVec2(0, 0.5F * (usual - small));
   ui::draw_label(list, words, middle, {0.5F, 1}, size, valid ? colours.on_accent : colours.muted);
   ui::draw_label(list, valid ? "valid" : "stale", middle, {0.5F, 0}, small, valid ? colours.on_accent : colours.danger);

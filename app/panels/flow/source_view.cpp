@@ -59,11 +59,11 @@ void draw_line(std::string_view line, ImVec2 at, float size) {
     } else if (colour_of_mark(token) != 0 && line.substr(token.size()).starts_with('(')) {
       colour = colour_of_mark(token);
       token = line.substr(0, length_of_call(line));
-      list.AddRectFilled(at + ImVec2(-2, 1), at + ImVec2(text_width(token, size, ui::Face::mono) + 2, size),
+      list.AddRectFilled(at + ImVec2(-2, 1), at + ImVec2(ui::text_width(token, size, ui::Face::mono) + 2, size),
                          ui::with_alpha(colour, 0.16F), size / 5);
     }
     ui::draw_label(list, token, at, {0, 0}, size, colour, 0, ui::Face::mono);
-    at.x += text_width(token, size, ui::Face::mono);
+    at.x += ui::text_width(token, size, ui::Face::mono);
     line.remove_prefix(token.size());
   }
 }
@@ -88,7 +88,7 @@ void draw_source(Desk& desk) {
   const float columns =
       static_cast<float>(std::max<std::size_t>(1, std::ranges::max(lines, {}, &std::string_view::size).size()));
   float size = std::floor(std::clamp((room.y - 2) / count / line_spacing, ui::px(smallest_size), ui::px(largest_size)));
-  while (size > ui::px(smallest_size) && columns * text_width("m", size, ui::Face::mono) > room.x - 1.5F * margin)
+  while (size > ui::px(smallest_size) && columns * ui::text_width("m", size, ui::Face::mono) > room.x - 1.5F * margin)
     --size;
   const float height = size * line_spacing;
   const ui::Rect canvas = claim_canvas("Source", height * count);

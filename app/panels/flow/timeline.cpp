@@ -89,7 +89,7 @@ void draw_copies(Desk& desk, int step, const Chart& chart, const Lanes& lanes) {
     if (box.size().x > ui::px(8))
       list.AddRect(box.min, box.max, lit ? colours.text : colours.card, ui::px(4), 0, lit ? ui::px(2) : 1);
     if (const std::string& name = desk.trace()->data[copy.data].name;
-        text_width(name, ui::px(ui::body_text)) + ui::px(6) < box.size().x) {
+        ui::text_width(name, ui::px(ui::body_text), ui::Face::bold) + ui::px(6) < box.size().x) {
       label_box(box, name, ui::px(ui::body_text), colours.on_accent);
     }
     answer_pointer(desk, step, box);
@@ -112,7 +112,7 @@ void label_beside(const std::vector<Sliver>& slivers, ui::Rect area) {
       names += (names.empty() ? "" : ", ") + next->name;
       right = next->box.max.x;
     }
-    const bool at_left = first->box.min.x - gap - text_width(names, size) > area.min.x;
+    const bool at_left = first->box.min.x - gap - ui::text_width(names, size, ui::Face::bold) > area.min.x;
     ui::draw_label(*ImGui::GetWindowDrawList(), names,
                    {at_left ? first->box.min.x - gap : right + gap, first->box.centre().y},
                    {at_left ? 1.0F : 0.0F, 0.5F}, size, first->colour);

@@ -35,6 +35,17 @@ int plain_number(double value, char* text, int size, void* /*unused*/) {
   return std::snprintf(text, size, "%.10g", value);
 }
 
+// Powers of ten alone can leave an axis with one number on it.
+void set_log_ticks(ImAxis axis, double low, double high) {
+  std::vector<double> ticks;
+  for (int power = -1; std::pow(10, power) <= high; ++power) {
+    for (const int digit : {1, 2, 5}) {
+      if (const double tick = digit * std::pow(10, power); tick >= low && tick <= high) ticks.push_back(tick);
+    }
+  }
+  ImPlot::SetupAxisTicks(axis, ticks.data(), static_cast<int>(ticks.size()));
+}
+
 }  // namespace
 
 const BenchResult* fastest_of(const Campaign::Progress& measured) {
@@ -133,6 +144,7 @@ void draw_roofline(const Campaign::Progress& measured, Place place) {
     bottom = std::min(bottom, 0.5 * dot.gigaflops);
   }
 
+  const double top = 2.2e-9 * roofs.flops;
   ui::plot(
       "roofline", -1,
       [&] {
@@ -141,7 +153,9 @@ void draw_roofline(const Campaign::Progress& measured, Place place) {
           ImPlot::SetupAxisScale(axis, ImPlotScale_Log10);
           ImPlot::SetupAxisFormat(axis, plain_number);
         }
-        ImPlot::SetupAxesLimits(left, right, bottom, 2.2e-9 * roofs.flops, ImPlotCond_Always);
+        ImPlot::SetupAxesLimits(left, right, bottom, top, ImPlotCond_Always);
+        set_log_ticks(ImAxis_X1, left, right);
+        set_log_ticks(ImAxis_Y1, bottom, top);
         ImPlot::SetupLegend(ImPlotLocation_SouthEast);
         if (roofs.bandwidth_at_grid_size > 1.2 * roofs.memory_bandwidth) {
           draw_roof("Cache, at this grid's size", roofs.bandwidth_at_grid_size, roofs.flops, left, right,

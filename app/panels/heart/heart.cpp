@@ -20,6 +20,10 @@ void Heart::toggle_flat_out() {
 void Heart::single_step() { link.post(&Lab::single_step); }
 void Heart::restart() { link.post(&Lab::restart); }
 
+void Heart::rewind_by(int moments) {
+  link.post([moments](Lab& lab) { lab.rewind_by(moments); });
+}
+
 void Heart::defibrillate() {
   link.edit([](Simulation& simulation) { simulation.stimulate(Shape::everything()); });
 }

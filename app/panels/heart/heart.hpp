@@ -27,6 +27,7 @@ struct Heart {
   void toggle_flat_out();
   void single_step();
   void restart();
+  void rewind_by(int moments);
   void defibrillate();
   void choose_kernel(const std::string& name);
 };

@@ -95,14 +95,13 @@ void HeartPanel::exchange_with_lab() {
 void HeartPanel::draw(ui::Rect area) {
   exchange_with_lab();
   const bool presenting = heart_.services.presenting;
-  if (!presenting) draw_controls(ui::cut_left(area, std::min(ui::px(416), 0.4F * area.size().x)));
+  if (!presenting) draw_controls(ui::cut_controls(area));
   const Stage stage = heart_.view.shown_stage();
   const float transport_height = presenting ? 0 : ImGui::GetFrameHeight() + ui::px(12);
 
   // The column takes what a square tissue leaves, and gives way altogether in a narrow window.
   const float spare = area.size().x - (area.size().y - transport_height) - ui::px(80);
-  const float column_width =
-      stage == Stage::tissue ? std::clamp(spare, ui::px(400), ui::px(760)) : ui::px(presenting ? 520 : 440);
+  const float column_width = stage == Stage::tissue ? std::clamp(spare, ui::px(400), ui::px(760)) : ui::px(440);
   if (stage != Stage::race && area.size().x > 1.9F * column_width) {
     const ui::Rect column = ui::cut_right(area, column_width);
     heart_.view.tab == Tab::kernel ? draw_kernel_column(column) : draw_physiology_column(heart_, column);
@@ -112,8 +111,8 @@ void HeartPanel::draw(ui::Rect area) {
 }
 
 void HeartPanel::draw_controls(ui::Rect where) {
-  const ui::Rect pace = ui::cut_bottom(
-      where, 2 * ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.y + 2 * ImGui::GetStyle().WindowPadding.y);
+  const ui::Rect pace =
+      ui::cut_bottom(where, ui::card_height(ImGui::GetFrameHeight() + ImGui::GetFrameHeightWithSpacing()));
   ui::card("controls", where, [&] {
     Tab& tab = heart_.view.tab;
     ui::choose_one({{"Tissue", "Scenarios, tools and views (Tab goes to the next page)"},

@@ -29,7 +29,11 @@ void draw_grid_size(Heart& heart) {
     }
     if (i % 3 != 2) ImGui::SameLine();
   }
-  changed |= ui::number_field("Grid size", n, "Any size from 3 to what memory holds", width);
+  int other = std::ranges::count(sizes, n) == 0 ? n : 0;
+  if (ui::number_field("Grid size", other, "Any size from 3 to what memory holds", width, "Other…")) {
+    n = other;
+    changed = true;
+  }
   if (changed)
     heart.link.post([n](Lab& lab) { lab.configure([n](Simulation& simulation) { simulation.set_grid_size(n); }); });
 }

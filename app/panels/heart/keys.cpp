@@ -31,9 +31,7 @@ void next_colour_map(Settings& settings) {
 
 std::vector<Shortcut> heart_shortcuts(Heart& heart, Exporter& exporter, Measurements& measurements) {
   View& view = heart.view;
-  const auto rewind = [&](int moments) {
-    return [&heart, moments] { heart.link.post([moments](Lab& lab) { lab.rewind_by(moments); }); };
-  };
+  const auto rewind = [&](int moments) { return [&heart, moments] { heart.rewind_by(moments); }; };
   const auto scale_pace = [&](double factor) {
     return [&heart, factor] {
       heart.link.post(
@@ -56,11 +54,14 @@ std::vector<Shortcut> heart_shortcuts(Heart& heart, Exporter& exporter, Measurem
 
   std::vector<Shortcut> keys{
       {ImGuiKey_None, "1 to 8", "Scenarios"},
-      {ImGuiKey_Space, "Space", "Run or pause", [&] { heart.toggle_running(); }},
+      {ImGuiKey_Space, "Space", "Play or pause", [&] { heart.toggle_running(); }},
       {ImGuiKey_N, "N", "One step", [&] { heart.single_step(); }, true},
-      {ImGuiKey_R, "R", "Reset", [&] { heart.restart(); }},
-      {ImGuiKey_LeftArrow, "←  →", "Rewind, and forward again", rewind(-1), true},
+      {ImGuiKey_R, "R  Home", "Reset", [&] { heart.restart(); }},
+      {ImGuiKey_Home, "", "", [&] { heart.restart(); }},
+      {ImGuiKey_LeftArrow, "←  →", "Back or on; also Page Up and Down", rewind(-1), true},
       {ImGuiKey_RightArrow, "", "", rewind(1), true},
+      {ImGuiKey_PageUp, "", "", rewind(-1), true},
+      {ImGuiKey_PageDown, "", "", rewind(1), true},
       {ImGuiKey_UpArrow, "↑  ↓", "Faster, slower", scale_pace(1.25), true},
       {ImGuiKey_DownArrow, "", "", scale_pace(0.8), true},
       {ImGuiKey_F, "F", "As fast as it goes", [&] { heart.toggle_flat_out(); }},

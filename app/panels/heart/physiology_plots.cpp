@@ -133,11 +133,8 @@ void draw_physiology_column(Heart& heart, ui::Rect where) {
   ui::card("physiology", where, [&] {
     const Scenario& scenario = heart.main().scenario();
     ui::title(scenario.title);
-    {
-      const ui::FontScope sentence(ui::Face::regular, heart.services.presenting ? ui::large_text : ui::body_text);
-      if (!scenario.watch.empty()) ui::text(scenario.watch);
-      if (!scenario.try_this.empty()) ui::text("Try: " + scenario.try_this, ui::palette().accent);
-    }
+    if (!scenario.watch.empty()) ui::text(scenario.watch);
+    if (!scenario.try_this.empty()) ui::text("Try: " + scenario.try_this, ui::palette().accent);
     const std::span<const Sample> samples = samples_to_show(heart.snapshot());
     const float room = std::max(ImGui::GetContentRegionAvail().y - 4 * ui::px(41), ui::px(400));
     plot_tip_count(heart, 0.26F * room);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/shell/transport.hpp"
 #include "app/ui/widgets.hpp"
 #include "support/units.hpp"
 
@@ -14,7 +15,7 @@ void draw_timeline(Heart& heart) {
   const std::vector<double>& times = snapshot.moment_times;
   ImGui::InvisibleButton("timeline", {std::max(ImGui::GetContentRegionAvail().x, 1.0F), ImGui::GetFrameHeight()});
   ui::mark("Timeline");
-  ui::tooltip(fmt::format("Drag to rewind, then Run to go on from there (← →). {} moments are kept, in {} of {}.",
+  ui::tooltip(fmt::format("Drag to rewind, then Play to go on from there (← →). {} moments are kept, in {} of {}.",
                           times.size(), format_bytes(snapshot.history_bytes), format_bytes(snapshot.history_budget)));
   const ui::Rect bar{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
   ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -59,14 +60,13 @@ void draw_timeline(Heart& heart) {
 
 void draw_transport(Heart& heart, ui::Rect where) {
   ui::area("transport", where, [&] {
-    const bool running = heart.snapshot().running;
-    if (ui::button(running ? "Pause" : "Run", "Space", {ui::px(100), !running})) heart.toggle_running();
-    ImGui::SameLine();
-    if (ui::button("Step", "One time step (N)", {ui::px(80)})) heart.single_step();
-    ImGui::SameLine();
-    if (ui::button("Reset", "Back to t = 0, keeping your scars, pacemakers and parameters (R)", {ui::px(80)}))
-      heart.restart();
-    ImGui::SameLine();
+    const Transport transport{
+        heart.snapshot().running,
+        {[&] { heart.restart(); }, "Back to t = 0, keeping your scars, pacemakers and parameters (R)"},
+        {[&] { heart.rewind_by(-1); }, "To the last moment that was kept (←)"},
+        {[&] { heart.toggle_running(); }, "Space"},
+        {[&] { heart.single_step(); }, "One time step (N)"}};
+    transport.draw_buttons(88);
     draw_timeline(heart);
   });
 }

@@ -4,7 +4,7 @@
 
 namespace rotor::app::heart {
 
-// Run, step and reset, and the timeline for rewinding.
+// The buttons that every panel has, and the timeline for rewinding.
 void draw_transport(Heart& heart, ui::Rect where);
 void draw_pace_controls(Heart& heart);
 

@@ -41,36 +41,24 @@ void draw_search_buttons(Evolution& evolution) {
       ui::note(fmt::format("A search needs a GPU: {}. This is a recording.", reason), ui::palette().warning);
     return;
   }
-  const float width = ui::share_of_row(2);
-  if (ui::button(evolution.moving() ? "Pause" : "Resume", "Space", {width, !evolution.moving()})) evolution.toggle();
-  ImGui::SameLine();
-  const bool in_finals = evolution.phase() == Phase::finals;
   if (ui::button("Finish now", "Breed no more, and choose the winner (F)",
-                 {width, false, in_finals ? "The finals are on" : ""})) {
+                 {ui::whole_row, true, evolution.phase() == Phase::finals ? "The finals are on" : ""})) {
     evolution.finish_early();
   }
-  ui::progress_bar(
-      std::min(evolution.seconds() / evolution.plan.seconds, 1.0),
-      in_finals ? "Finals" : fmt::format("{:.0f} of {:.0f} s", evolution.seconds(), evolution.plan.seconds));
 }
 
-void draw_replay(Evolution& evolution) {
+void draw_replays(Evolution& evolution) {
   ui::heading("Replay");
   const std::string busy = evolution.searching() ? "A search is on" : "";
-  const std::string no_replay = evolution.record() == nullptr ? "There is no search yet" : busy;
-  const bool playing = evolution.moving() && !evolution.searching();
-  const float width = ui::share_of_row(2);
-  if (ui::button(playing ? "Pause" : "Play", "The search that is shown (Space)", {width, false, no_replay}))
-    evolution.toggle();
-  ImGui::SameLine();
+  const bool can_search = evolution.unavailable_reason().empty() || evolution.has_last_search();
+  const float width = ui::share_of_row(can_search ? 2 : 1);
   if (ui::button("Built-in search", "A real one, recorded on another GPU", {width, false, busy}))
     evolution.replay_built_in();
-  if (!no_replay.empty()) return;
-  double generation = evolution.generation();
-  if (ui::slider("Generation", generation, 0, std::max(evolution.last_generation(), 1),
-                 std::to_string(evolution.generation()), "← and →")) {
-    evolution.scrub_to(static_cast<int>(std::lround(generation)));
-  }
+  if (!can_search) return;
+  ImGui::SameLine();
+  if (ui::button("Last search", "The latest that ended here",
+                 {width, false, evolution.has_last_search() ? busy : "None has ended yet"}))
+    evolution.replay_last_search();
 }
 
 }  // namespace
@@ -82,7 +70,7 @@ void draw_controls(Evolution& evolution) {
     draw_plan(evolution.plan);
     ImGui::EndDisabled();
   }
-  draw_replay(evolution);
+  draw_replays(evolution);
   ui::heading("Show");
   const std::string nothing = evolution.record() == nullptr ? "There is no search yet" : "";
   Stage stage = evolution.shown_stage();

@@ -45,6 +45,12 @@ void Evolution::replay(Record record, bool from_the_start) {
 
 void Evolution::replay_built_in() { replay(built_in_record(), true); }
 
+void Evolution::replay_last_search() {
+  if (!has_last_search()) return;
+  replay(*last_search_, true);
+  recorded_ = false;
+}
+
 void Evolution::toggle() {
   if (searching()) {
     paused_ = !paused_;
@@ -53,6 +59,7 @@ void Evolution::toggle() {
     start();
   } else {
     playing_ = !playing_;
+    if (playing_ && stage == Stage::method) stage = Stage::speed;
     if (playing_ && generation() == last_generation()) position_ = 0;
   }
 }
@@ -88,6 +95,7 @@ void Evolution::follow_search() {
   position_ = std::max(last_generation(), 0);
   if (phase_ != Phase::over) return;
   search_.reset();
+  if (record() != nullptr) last_search_ = record_;
   if (!snapshot.failure.empty()) return services.notices.complain("The search stopped: " + snapshot.failure);
   if (!record_->winner) return services.notices.complain("Every finalist failed validation, so nothing was saved");
   services.notices.tell("The winner is now \"evolved\" on the Heart panel's Kernel page, where it can race the others");

@@ -18,6 +18,7 @@ class Evolution {
   void finish_early();
   void replay(improve::Record record, bool from_the_start);
   void replay_built_in();
+  void replay_last_search();
   // Starts, pauses or resumes, whichever is next.
   void toggle();
   void scrub_to(int generation);
@@ -28,6 +29,7 @@ class Evolution {
 
   bool searching() const { return search_ != nullptr; }
   bool moving() const { return searching() ? !paused_ : playing_; }
+  bool has_last_search() const { return last_search_ != nullptr; }
   bool recorded() const { return recorded_; }
   improve::Phase phase() const { return phase_; }
   double seconds() const;
@@ -55,6 +57,7 @@ class Evolution {
   std::string unavailable_reason_ = improve::search_unavailable_reason();
   std::unique_ptr<improve::LiveSearch> search_;
   std::shared_ptr<const improve::Record> record_;
+  std::shared_ptr<const improve::Record> last_search_;  // so that showing another does not lose it
   improve::Phase phase_ = improve::Phase::over;
   double position_ = 0;  // in generations
   bool recorded_ = false;

@@ -45,21 +45,17 @@ void ImprovePanel::save_picture() { evolution_.services.screen_exports.push_back
 
 std::vector<Shortcut> ImprovePanel::shortcuts() {
   Evolution& evolution = evolution_;
-  const auto scrub_by = [&](int by) { return [&evolution, by] { evolution.scrub_to(evolution.generation() + by); }; };
   const auto start = [&] {
     if (!evolution.searching()) evolution.start();
   };
   const auto next_stage = [&] { evolution.stage = static_cast<Stage>((static_cast<int>(evolution.stage) + 1) % 3); };
-  return {
+  return transport_of(evolution).shortcuts_and({
       {ImGuiKey_S, "S", "Start a search", start},
-      {ImGuiKey_Space, "Space", "Pause or resume; replay", [&] { evolution.toggle(); }},
       {ImGuiKey_F, "F", "Finish now", [&] { evolution.finish_early(); }},
-      {ImGuiKey_LeftArrow, "←  →", "Previous, next generation", scrub_by(-1), true},
-      {ImGuiKey_RightArrow, "", "", scrub_by(1), true},
       {ImGuiKey_G, "G", "Speed, source, method", next_stage},
       {ImGuiKey_P, "P", "Save the picture as a PNG", [this] { save_picture(); }},
       {ImGuiMod_Ctrl | ImGuiKey_S, "Ctrl+S", "Save the search", [&] { evolution.save_record(); }},
-  };
+  });
 }
 
 void ImprovePanel::draw_exports() {
@@ -75,10 +71,12 @@ void ImprovePanel::draw_exports() {
 void ImprovePanel::draw(ui::Rect area) {
   evolution_.update(ImGui::GetIO().DeltaTime);
   if (!evolution_.services.presenting) {
-    ui::card("controls", ui::cut_left(area, std::min(ui::px(416), 0.4F * area.size().x)), [&] {
+    ui::card("controls", ui::cut_controls(area), [&] {
       draw_controls(evolution_);
       draw_exports();
     });
+    ui::card("transport", ui::cut_bottom(area, ui::card_height(ImGui::GetFrameHeight())),
+             [&] { draw_transport(evolution_); });
   }
   picture_area_ = area;
   if (area.size().x > ui::px(1050)) {
@@ -90,9 +88,8 @@ void ImprovePanel::draw(ui::Rect area) {
 void ImprovePanel::draw_stage(ui::Rect where) {
   const Stage stage = evolution_.shown_stage();
   if (stage == Stage::speed) {
-    ui::card("edits", ui::cut_bottom(where, 0.2F * where.size().y), [&] { draw_line_edits(evolution_); });
-    ui::card("tally", ui::cut_bottom(where, ui::px(62) + 2 * ImGui::GetStyle().WindowPadding.y),
-             [&] { draw_tally(evolution_); });
+    ui::card("edits", ui::cut_bottom(where, 0.19F * where.size().y), [&] { draw_line_edits(evolution_); });
+    ui::card("tally", ui::cut_bottom(where, ui::card_height(ui::px(62))), [&] { draw_tally(evolution_); });
   }
   ui::card("stage", where, [&] {
     ui::title(headline(evolution_));

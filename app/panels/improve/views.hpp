@@ -1,11 +1,15 @@
 #pragma once
 
 #include "app/panels/improve/evolution.hpp"
+#include "app/shell/transport.hpp"
 
-// Each fills the card that it is called in.
 namespace rotor::app::evolution {
 
+Transport transport_of(Evolution& evolution);
+
+// Each of these fills the card that it is called in.
 void draw_controls(Evolution& evolution);
+void draw_transport(Evolution& evolution);
 void draw_method();
 void draw_switches(const Evolution& evolution);
 

@@ -73,7 +73,7 @@ void draw_table(const Comparison& comparison, ui::Rect& area) {
                             : std::exchange(waits, true) ? "waiting"
                                                          : "running…";
     const float size = ui::px(ui::body_text);
-    ui::draw_label(list, fitted(why, size, row.size().x), {row.min.x, row.centre().y}, {0, 0.5F}, size,
+    ui::draw_label(list, ui::fitted(why, size, row.size().x), {row.min.x, row.centre().y}, {0, 0.5F}, size,
                    ui::palette().muted, 0, ui::Face::regular);
   }
 }
@@ -125,7 +125,7 @@ void draw_layout(const Comparison& comparison, EngineKind kind, ui::Rect area) {
   const Problem& problem = *comparison.problem;
   const bool generic = kind == EngineKind::Generic;
   const auto write = [&](const std::string& words, ui::Rect line, ImU32 colour, ui::Face face = ui::Face::regular) {
-    ui::draw_label(*ImGui::GetWindowDrawList(), fitted(words, line.size().y, line.size().x, face), line.min, {0, 0},
+    ui::draw_label(*ImGui::GetWindowDrawList(), ui::fitted(words, line.size().y, line.size().x, face), line.min, {0, 0},
                    line.size().y, colour, 0, face);
   };
   write(generic ? "Generic: a count for every symbol of the alphabet" : "Specific: a slot for each initial object",

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
 #include "app/panels/membrane/typesetting.hpp"
@@ -17,8 +16,7 @@ namespace {
 std::string title_of(std::string_view path) {
   std::string title = std::filesystem::path(path).stem();
   std::ranges::replace(title, '_', ' ');
-  title[0] = static_cast<char>(std::toupper(title[0]));
-  return title.starts_with("Sat ") ? title.replace(0, 3, "SAT,") : title;
+  return title.starts_with("sat ") ? title.replace(0, 3, "SAT,") : capitalised(title);
 }
 
 // The first sentence of the comment that opens an example.
@@ -33,11 +31,22 @@ std::string summary_of(std::string_view text) {
 
 }  // namespace
 
+Controls::Input Controls::input_of(const Problem& problem) {
+  return problem.is_sat() ? Input::formula : problem.family == Family::None ? Input::model : Input::number;
+}
+
+// So that the picture is of what the field says.
+void Controls::load_chosen_input() {
+  if (followed_ && input_of(*followed_) == input_) return;
+  if (input_ == Input::formula) bench_.load_formula(formula_);
+  if (input_ == Input::number) bench_.load_number(number_);
+}
+
 // The controls show what has been loaded, however it came.
 void Controls::follow(const SharedProblem& problem) {
   if (problem == followed_) return;
   followed_ = problem;
-  input_ = problem->is_sat() ? Input::formula : problem->family == Family::None ? Input::model : Input::number;
+  input_ = input_of(*problem);
   if (input_ == Input::formula) formula_ = spell(problem->formula);
   if (input_ == Input::number) number_ = std::to_string(problem->number);
 }
@@ -101,11 +110,7 @@ void Controls::draw_engine(const Snapshot& snapshot) {
   EngineWish wish = bench_.wish();
   EngineKind kind = snapshot.options.kind;
   Processor processor = snapshot.options.processor;
-  const auto why_not = [&](EngineKind k, Processor p) {
-    std::string reason = obstacle(problem, k, p).value_or("");
-    if (!reason.empty()) reason[0] = static_cast<char>(std::toupper(reason[0]));
-    return reason;
-  };
+  const auto why_not = [&](EngineKind k, Processor p) { return capitalised(obstacle(problem, k, p).value_or("")); };
   ui::heading("Engine");
   if (ui::choose_one({{"Generic", "Reads the rules, selects, then executes: any model"},
                       {"Specific", "This family's rules are its code", why_not(EngineKind::Specific, Processor::Cpu)}},
@@ -140,13 +145,31 @@ void Controls::draw_engine(const Snapshot& snapshot) {
   ui::figure(with_commas(problem.model.alphabet.size()), "symbols", width);
 }
 
+void Controls::draw_views(const Snapshot& snapshot) {
+  const bool few = snapshot.shows_all();
+  View shown = bench_.view == View::membranes && !few ? View::map : bench_.view;
+  ui::heading("Show");
+  if (ui::choose_one(
+          {{"Diagram", few ? "Each membrane with its objects (1)" : "Each membrane, whenever they are few enough (1)"},
+           {"Map", "A pixel for each membrane (2)"},
+           {"Compare", "Measure the generic and specific engines on this input (3)"}},
+          shown)) {
+    bench_.view = shown;
+  }
+}
+
 void Controls::draw() {
   if (bench_.snapshot()) follow(bench_.snapshot()->problem);
   ui::heading("Input");
-  ui::choose_one(
-      {{"Formula", "Is it satisfiable?"}, {"Number", "What are its factors?"}, {"Model", "Any P-Lingua file"}}, input_);
+  if (ui::choose_one(
+          {{"Formula", "Is it satisfiable?"}, {"Number", "What are its factors?"}, {"Model", "Any P-Lingua file"}},
+          input_)) {
+    load_chosen_input();
+  }
   input_ == Input::formula ? draw_formula() : input_ == Input::number ? draw_number() : draw_model();
-  if (bench_.snapshot()) draw_engine(*bench_.snapshot());
+  if (!bench_.snapshot()) return;
+  draw_engine(*bench_.snapshot());
+  draw_views(*bench_.snapshot());
 }
 
 }  // namespace rotor::app::psys

@@ -16,11 +16,14 @@ class Controls {
  private:
   enum class Input { formula, number, model };
 
+  static Input input_of(const Problem& problem);
+  void load_chosen_input();
   void follow(const SharedProblem& problem);
   void draw_formula();
   void draw_number();
   void draw_model();
   void draw_engine(const Snapshot& snapshot);
+  void draw_views(const Snapshot& snapshot);
 
   Workbench& bench_;
   Services& services_;

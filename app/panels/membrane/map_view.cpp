@@ -190,9 +190,9 @@ void MapView::draw_legend(const Snapshot& snapshot, ui::Rect area) const {
   const float size = ui::px(ui::small_text), middle = area.centre().y;
   float x = area.min.x;
   const auto write = [&](const std::string& words, ImU32 colour) {
-    ui::draw_label(list, fitted(words, size, area.max.x - x), {x, middle}, {0, 0.5F}, size, colour, 0,
+    ui::draw_label(list, ui::fitted(words, size, area.max.x - x), {x, middle}, {0, 0.5F}, size, colour, 0,
                    ui::Face::regular);
-    x += text_width(words, size) + ui::px(10);
+    x += ui::text_width(words, size) + ui::px(10);
   };
   const auto swatches = [&](int low, int high, float width) {
     const int count = std::min(high - low + 1, 64);

@@ -30,11 +30,18 @@ void MembranePanel::set_visible(bool visible) {
 void MembranePanel::draw(ui::Rect area) {
   bench_.update();
   bench_.map = {};
-  if (!services_.presenting) ui::card("controls", ui::cut_left(area, ui::px(400)), [&] { controls_.draw(); });
+  if (!services_.presenting) {
+    ui::card("controls", ui::cut_controls(area), [&] {
+      controls_.draw();
+      if (!bench_.snapshot()) return;
+      ui::heading("Save");
+      wants_picture_ |= ui::button("Save PNG", "The picture, the membrane and the plots (P)", {ui::whole_row});
+    });
+  }
   draw_error(area);
   if (!bench_.snapshot()) return;
   const float transport = services_.presenting ? 0 : ImGui::GetFrameHeightWithSpacing() + ui::px(4);
-  const ui::Rect timeline = ui::cut_bottom(area, ui::px(42) + transport + 2 * ImGui::GetStyle().WindowPadding.y + 1);
+  const ui::Rect timeline = ui::cut_bottom(area, ui::card_height(ui::px(42) + transport));
   const bool saving = std::exchange(wants_picture_, false);
   if (saving) save_picture(area);
   if (bench_.view != View::comparison) {
@@ -57,11 +64,10 @@ void MembranePanel::draw(ui::Rect area) {
 
 void MembranePanel::draw_stage(ui::Rect area, bool with_controls) {
   const Snapshot& snapshot = *bench_.snapshot();
-  ui::Rect title = ui::cut_top(area, ImGui::GetFrameHeight());
-
-  if (with_controls) draw_view_buttons(ui::cut_right(title, ui::px(510)));
-  const float size = ui::px(ui::large_text);
-  ui::draw_label(*ImGui::GetWindowDrawList(), fitted(snapshot.problem->title, size, title.size().x, ui::Face::bold),
+  const ui::Rect title = ui::cut_top(area, ui::px(ui::title_text));
+  const bool long_title = ui::text_width(snapshot.problem->title, title.size().y, ui::Face::bold) > title.size().x;
+  const float size = ui::px(long_title ? ui::large_text : ui::title_text);
+  ui::draw_label(*ImGui::GetWindowDrawList(), ui::fitted(snapshot.problem->title, size, title.size().x, ui::Face::bold),
                  {title.min.x, title.centre().y}, {0, 0.5F}, size, ui::palette().text);
   if (bench_.view != View::comparison) draw_headline(ui::cut_top(area, ui::px(48)));
   if (area.size().x < ui::px(100) || area.size().y < ui::px(100)) return;
@@ -76,10 +82,10 @@ void MembranePanel::draw_stage(ui::Rect area, bool with_controls) {
 void MembranePanel::draw_headline(ui::Rect area) const {
   const Snapshot& snapshot = *bench_.snapshot();
   const ui::Palette& colours = ui::palette();
-  std::string headline = snapshot.step == 0 ? "start" : fmt::format("step {}", snapshot.step), detail;
+  std::string headline = snapshot.step == 0 ? "Start" : fmt::format("Step {}", snapshot.step), detail;
   ImU32 colour = colours.accent;
   if (bench_.status().activity == Session::Activity::Loading) {
-    headline = "loading…";
+    headline = "Loading…";
   } else if (snapshot.answer) {
     headline = snapshot.answer->headline;
     detail = snapshot.answer->detail;
@@ -89,7 +95,7 @@ void MembranePanel::draw_headline(ui::Rect area) const {
     detail = snapshot.stopped;
     colour = colours.danger;
   } else if (const Stage* stage = stage_of(snapshot)) {
-    headline = stage->name;
+    headline = capitalised(stage->name);
     detail = stage->meaning;
   } else {
     detail = snapshot.step == 0 ? "the initial configuration; click a membrane to look inside"
@@ -98,30 +104,13 @@ void MembranePanel::draw_headline(ui::Rect area) const {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const float large = ui::px(snapshot.answer ? ui::title_text + 4 : ui::large_text);
   ui::draw_label(list, headline, {area.min.x, area.centre().y}, {0, 0.5F}, large, colour);
-  area.min.x += text_width(headline, large, ui::Face::bold) + ui::px(18);
+  area.min.x += ui::text_width(headline, large, ui::Face::bold) + ui::px(18);
   float size = ui::px(snapshot.answer ? ui::large_text : ui::body_text);
-  if (text_width(detail, size) > area.size().x) size = ui::px(ui::body_text);
-  detail = fitted(detail, size, 1.9F * area.size().x);
+  if (ui::text_width(detail, size) > area.size().x) size = ui::px(ui::body_text);
+  detail = ui::fitted(detail, size, 1.9F * area.size().x);
   const ImVec2 extent = ImGui::GetFont()->CalcTextSizeA(size, FLT_MAX, area.size().x, detail.c_str());
   list.AddText(nullptr, size, {area.min.x, area.centre().y - extent.y / 2 + ui::px(1)},
                snapshot.answer ? colours.text : colours.muted, detail.c_str(), nullptr, area.size().x);
-}
-
-void MembranePanel::draw_view_buttons(ui::Rect area) {
-  ui::area("views", area, [&] {
-    const float width = ui::share_of_row(4);
-    const bool few = bench_.snapshot()->shows_all();
-    const View shown = bench_.view == View::membranes && !few ? View::map : bench_.view;
-    const auto option = [&](const char* label, View view, const char* tip, const char* disabled_because = "") {
-      if (ui::button(label, tip, {width, view == shown, disabled_because})) bench_.view = view;
-      ImGui::SameLine();
-    };
-    option("Diagram", View::membranes,
-           few ? "Each membrane with its objects (1)" : "Each membrane, whenever they are few enough (1)");
-    option("Map", View::map, "A pixel for each membrane (2)");
-    option("Compare", View::comparison, "Measure the generic and specific engines on this input (3)");
-    if (ui::button("Save PNG", "Save the picture, the membrane and the plots (P)", {width})) wants_picture_ = true;
-  });
 }
 
 // In a fixed-width font, so that the caret stands under the mistake.
@@ -153,19 +142,7 @@ std::vector<Shortcut> MembranePanel::shortcuts() {
     const std::size_t count = bench_.snapshot() ? bench_.snapshot()->membranes : 1;
     bench_.inspected = (std::min(bench_.inspected, count - 1) + (back ? count - 1 : 1)) % count;
   };
-  const auto play_or_cancel = [this] {
-    bench_.status().activity == Session::Activity::Comparing ? bench_.stop() : bench_.toggle_playing();
-  };
-  return {
-      {ImGuiKey_Space, "Space", "Play, pause, or cancel a long run", play_or_cancel},
-      {ImGuiKey_RightArrow, "←  →", "One step back or on; also Page Up and Down", [this] { bench_.go_by(1); }, true},
-      {ImGuiKey_N, "", "", [this] { bench_.go_by(1); }, true},
-      {ImGuiKey_PageDown, "", "", [this] { bench_.go_by(1); }, true},
-      {ImGuiKey_LeftArrow, "", "", [this] { bench_.go_by(-1); }, true},
-      {ImGuiKey_PageUp, "", "", [this] { bench_.go_by(-1); }, true},
-      {ImGuiKey_End, "End", "Run to the end", [this] { bench_.run_to_end(); }},
-      {ImGuiKey_R, "R  Home", "Reset", [this] { bench_.go_to(0); }},
-      {ImGuiKey_Home, "", "", [this] { bench_.go_to(0); }},
+  return transport_of(bench_).shortcuts_and({
       {ImGuiKey_UpArrow, "↑  ↓", "Play faster or slower", [=] { change_speed(2); }},
       {ImGuiKey_DownArrow, "", "", [=] { change_speed(0.5); }},
       {ImGuiKey_M, "M  Shift+M", "Look into the next or previous membrane", [=] { next_membrane(false); }, true},
@@ -175,7 +152,8 @@ std::vector<Shortcut> MembranePanel::shortcuts() {
       {ImGuiKey_3, "", "", [this] { bench_.view = View::comparison; }},
       {ImGuiKey_None, "Wheel, drag", "Zoom and move the map"},
       {ImGuiKey_0, "0", "Show the whole map", [this] { map_.show_all(); }},
-      {ImGuiKey_P, "P", "Save the picture as a PNG", [this] { wants_picture_ = true; }}};
+      {ImGuiKey_P, "P", "Save the picture as a PNG", [this] { wants_picture_ = true; }},
+  });
 }
 
 std::string MembranePanel::status() const {

@@ -30,7 +30,6 @@ class MembranePanel final : public Panel {
  private:
   void draw_stage(ui::Rect area, bool with_controls);
   void draw_headline(ui::Rect area) const;
-  void draw_view_buttons(ui::Rect area);
   void draw_error(ui::Rect& area);
   void save_picture(ui::Rect area);
 

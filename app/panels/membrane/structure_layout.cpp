@@ -137,7 +137,7 @@ class Arranger {
 
 StructureLayout lay_out(const Snapshot& snapshot, ui::Rect area) {
   StructureLayout layout;
-  for (const float size : {42.0F, 34.0F, 28.0F, 24.0F, 21.0F}) {
+  for (const float size : {56.0F, 42.0F, 34.0F, 28.0F, 24.0F, 21.0F}) {
     layout = Arranger(snapshot, ui::px(size)).arrange(area);
     const auto fits = [&](const ShownMembrane& membrane) {
       return Paragraph(membrane.contents, layout.text_size, layout.membranes[membrane.index].contents.size()).whole();

@@ -33,7 +33,7 @@ void draw_badge(std::string_view words, ui::Rect outline, bool top, ImU32 colour
   const float margin = 0.5F * rounding_of(outline);
   const ImVec2 at = top ? ImVec2(outline.max.x - margin, outline.min.y) : ImVec2(outline.min.x + margin, outline.max.y);
   ui::draw_label(*ImGui::GetWindowDrawList(),
-                 fitted(std::string(words), size, outline.size().x * 0.75F, ui::Face::bold), at,
+                 ui::fitted(std::string(words), size, outline.size().x * 0.75F, ui::Face::bold), at,
                  {top ? 1.0F : 0.0F, 0.5F}, size, colour, plate);
 }
 
@@ -48,8 +48,8 @@ void draw_membrane(const Snapshot& snapshot, const ShownMembrane& membrane, cons
   if (box.captioned) {
     const float size = ui::px(ui::body_text);
     const auto& [words, brief] = membrane.candidate;
-    const std::string& caption = text_width(words, size) <= box.contents.size().x ? words : brief;
-    ui::draw_label(*ImGui::GetWindowDrawList(), fitted(caption, size, box.contents.size().x),
+    const std::string& caption = ui::text_width(words, size) <= box.contents.size().x ? words : brief;
+    ui::draw_label(*ImGui::GetWindowDrawList(), ui::fitted(caption, size, box.contents.size().x),
                    {box.contents.centre().x, box.contents.min.y}, {0.5F, 1}, size,
                    answers ? colours.good : colours.muted, 0, ui::Face::regular);
   }

@@ -31,7 +31,7 @@ std::vector<Segment> segments_of(const Snapshot& snapshot, ui::Rect bar) {
   if (segments.empty()) segments.emplace_back();
   segments.back().to = std::max(known_end(snapshot), segments.back().from + 1);
   const auto least_width = [](const Segment& segment) {
-    return text_width(segment.name, ui::px(ui::body_text), ui::Face::bold) + ui::px(24);
+    return ui::text_width(segment.name, ui::px(ui::body_text), ui::Face::bold) + ui::px(24);
   };
   float needed = 0;
   for (const Segment& segment : segments) needed += least_width(segment);
@@ -79,20 +79,23 @@ const Stage* stage_of(const Snapshot& snapshot) {
   return nullptr;
 }
 
-void draw_transport(Workbench& bench) {
-  const Snapshot& snapshot = *bench.snapshot();
-  const char* at_start = snapshot.step == 0 ? "This is the initial configuration" : "";
-  const char* at_end = snapshot.answer ? "The system has halted" : "";
-  const auto button = [](const char* label, const char* tip, const char* disabled_because, bool selected = false) {
-    const bool clicked = ui::button(label, tip, {ui::px(118), selected, disabled_because});
-    ImGui::SameLine();
-    return clicked;
+Transport transport_of(Workbench& bench) {
+  const Snapshot* const snapshot = bench.snapshot().get();
+  const char* at_start = snapshot != nullptr && snapshot->step == 0 ? "This is the initial configuration" : "";
+  const char* at_end = snapshot != nullptr && snapshot->answer ? "The system has halted" : "";
+  const auto play_or_cancel = [&bench] {
+    bench.status().activity == Session::Activity::Comparing ? bench.stop() : bench.toggle_playing();
   };
-  if (button("Reset", "Go to the initial configuration (R)", at_start)) bench.go_to(0);
-  if (button("Back", "One step back (Left)", at_start)) bench.go_by(-1);
-  if (button(bench.playing() ? "Pause" : "Play", "Step on a clock (Space)", "", true)) bench.toggle_playing();
-  if (button("Step", "One step on (Right)", at_end)) bench.go_by(1);
-  if (button("To the end", "Run at full speed until it halts (End)", at_end)) bench.run_to_end();
+  return {bench.playing(),
+          {[&bench] { bench.go_to(0); }, "Go to the initial configuration (R)", at_start},
+          {[&bench] { bench.go_by(-1); }, "One step back (←)", at_start},
+          {play_or_cancel, "Step on a clock, or cancel a long run (Space)"},
+          {[&bench] { bench.go_by(1); }, "One step on (→)", at_end},
+          {[&bench] { bench.run_to_end(); }, "Run at full speed until it halts (End)", at_end}};
+}
+
+void draw_transport(Workbench& bench) {
+  transport_of(bench).draw_buttons();
   if (draw_progress(bench)) return;
   if (bench.view == View::comparison) {
     const bool comparable = bench.snapshot()->problem->family != Family::None;
@@ -101,7 +104,7 @@ void draw_transport(Workbench& bench) {
   }
   ui::slider("Speed", bench.steps_a_second, 0.5, 200,
              fmt::format("{:.{}f} steps/s", bench.steps_a_second, bench.steps_a_second < 10 ? 1 : 0),
-             "How fast Play goes (Up, Down)", true);
+             "How fast Play goes (↑ ↓)", true);
 }
 
 void draw_timeline(Workbench& bench) {
@@ -125,7 +128,7 @@ void draw_timeline(Workbench& bench) {
     list.AddRectFilled(piece.min, piece.max, ui::with_alpha(colours.accent, 0.36F), ui::px(8));
     list.PopClipRect();
     const bool current = snapshot.step > segment.from && snapshot.step <= segment.to;
-    ui::draw_label(list, fitted(segment.name, size, piece.size().x), piece.centre(), {0.5F, 0.5F}, size,
+    ui::draw_label(list, ui::fitted(segment.name, size, piece.size().x), piece.centre(), {0.5F, 0.5F}, size,
                    snapshot.step > segment.from ? colours.text : colours.muted, 0,
                    current ? ui::Face::bold : ui::Face::regular);
   }

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <climits>
 #include <cmath>
+
+#include "support/units.hpp"
 
 namespace rotor::app::psys {
 namespace {
@@ -21,19 +24,14 @@ std::string more(std::size_t count) { return fmt::format("+{}", count); }
 
 std::string with_commas(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
-float text_width(std::string_view words, float size, ui::Face face) {
-  if (words.empty()) return 0;
-  return ui::font(face)->CalcTextSizeA(std::max(std::round(size), 4.0F), FLT_MAX, 0, words.begin(), words.end()).x;
+std::string as_count(double count) {
+  if (count < 1e9) return with_commas(static_cast<std::uint64_t>(count));
+  return count < 1e15 ? format_count(count) : fmt::format("{:.2e}", count);
 }
 
-std::string fitted(std::string words, float size, float width, ui::Face face) {
-  if (text_width(words, size, face) <= width) return words;
-  const float room = width - text_width("…", size, face);
-  if (room <= 0) return {};
-  const char* rest = nullptr;
-  ui::font(face)->CalcTextSizeA(std::round(size), room, 0, words.c_str(), nullptr, &rest);
-  words.resize(rest - words.c_str());
-  return words + "…";
+std::string capitalised(std::string words) {
+  if (!words.empty()) words[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(words[0])));
+  return words;
 }
 
 const char* sign_of(membrane::Charge charge) { return charge == membrane::Charge::Negative ? "−" : spell(charge); }
@@ -54,14 +52,14 @@ Paragraph::Paragraph(const membrane::ShownObjects& contents, float size, ImVec2 
   }
   // Make room on the last line for the count of the rest.
   while (left_out_ > 0 && !placed_.empty() && placed_.back().line + 1 == std::ssize(line_widths_) &&
-         line_widths_.back() + size * object_gap + text_width(more(left_out_), size * script_scale) > width_) {
+         line_widths_.back() + size * object_gap + ui::text_width(more(left_out_), size * script_scale) > width_) {
     line_widths_.back() = std::max(placed_.back().x - size * object_gap, 0.0F);
     placed_.pop_back();
     ++left_out_;
   }
   if (left_out_ == 0 || most_lines < 1) return;
   if (line_widths_.empty()) line_widths_.push_back(0);
-  line_widths_.back() += size * object_gap + text_width(more(left_out_), size * script_scale);
+  line_widths_.back() += size * object_gap + ui::text_width(more(left_out_), size * script_scale);
 }
 
 Paragraph::Paragraph(std::span<const Term> rule, float size, float width) : size_(size), width_(width) {
@@ -73,8 +71,8 @@ Paragraph::Paragraph(std::span<const Term> rule, float size, float width) : size
 
 float Paragraph::width_of(const Term& term) const {
   const float script = size_ * script_scale;
-  return text_width(term.base, size_) +
-         std::max(text_width(term.subscript, script), text_width(term.superscript, script));
+  return ui::text_width(term.base, size_) +
+         std::max(ui::text_width(term.subscript, script), ui::text_width(term.superscript, script));
 }
 
 bool Paragraph::place(const Term& term, bool highlighted, float gap, int most_lines) {
@@ -95,7 +93,7 @@ void Paragraph::draw_term(const Term& term, ImVec2 at, ImU32 colour) const {
   const auto write = [&](std::string_view words, ImVec2 offset, float size) {
     ui::draw_label(*ImGui::GetWindowDrawList(), words, at + offset, {0, 0}, size, colour, 0, ui::Face::regular);
   };
-  const float after = text_width(term.base, size_);
+  const float after = ui::text_width(term.base, size_);
   write(term.base, {0, 0.14F * size_}, size_);
   write(term.subscript, {after, 0.6F * size_}, size_ * script_scale);
   write(term.superscript, {after, 0.02F * size_}, size_ * script_scale);

@@ -10,9 +10,9 @@ namespace rotor::app::psys {
 
 // "16,777,217"
 std::string with_commas(std::uint64_t number);
-float text_width(std::string_view words, float size, ui::Face face = ui::Face::regular);
-// Cut short with "…" where it is too wide.
-std::string fitted(std::string words, float size, float width, ui::Face face = ui::Face::regular);
+// Exact while that is short enough to read.
+std::string as_count(double count);
+std::string capitalised(std::string words);
 // "+", "−" or "0"
 const char* sign_of(membrane::Charge charge);
 ImU32 colour_of(membrane::Charge charge);

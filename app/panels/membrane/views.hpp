@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/panels/membrane/workbench.hpp"
-#include "app/ui/landmarks.hpp"
+#include "app/shell/transport.hpp"
 
 // The parts of the panel that keep no state. Each draws into the current window, and needs a snapshot.
 namespace rotor::app::psys {
@@ -13,6 +13,9 @@ void draw_inspector(Workbench& bench);
 void draw_counts(const Snapshot& snapshot);
 void draw_transport(Workbench& bench);
 void draw_timeline(Workbench& bench);
+
+// This one needs no snapshot.
+Transport transport_of(Workbench& bench);
 
 // The stage that the latest step belongs to; null at step 0 and outside the families.
 const Stage* stage_of(const Snapshot& snapshot);

@@ -30,7 +30,7 @@ TEST(HeartTools, AClickFromTheDesktopStartsAWaveThere) {
   ASSERT_EQ(std::system(click.c_str()), 0);  // NOLINT(bugprone-command-processor): only numbers go in
   window.until([&] { return !excited_cells(window.field()).empty(); });
   window.click("Pace", {0.2F, 0.5F});
-  window.click("Run");
+  window.click("Play");
   window.run_until(window.time() + 5);
   window.pause();
 
@@ -93,7 +93,7 @@ TEST(HeartTools, AProbeSeesThePacemakersBeats) {
   window.click("Pacemaker");
   window.click(tissue, {0.3F, 0.3F});
   window.click("Pace", {0.8F, 0.5F});
-  window.click("Run");
+  window.click("Play");
   window.run_until(window.time() + 200);
   int beats = 0;
   bool excited = false;

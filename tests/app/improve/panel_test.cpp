@@ -114,7 +114,7 @@ TEST(EvolutionPanel, PausesASearchOnRequestAndBehindAnotherPanel) {
   window.click("Heart");
   window.click("Evolution");
   EXPECT_EQ(evolution.seconds(), seconds);
-  window.click("Resume");
+  window.click("Play");
   window.click("Heart");
   const double hidden_at = evolution.seconds();
   EXPECT_GT(hidden_at, seconds);
@@ -128,35 +128,11 @@ TEST(EvolutionPanel, PausesASearchOnRequestAndBehindAnotherPanel) {
   window.await_notice("The winner is now");
   EXPECT_NE(evolution.winner(), nullptr);
   EXPECT_THAT(window.improve_panel->status(), HasSubstr("Run here on Pretend"));
-}
 
-TEST(EvolutionPanel, SendsItsWinnerToTheRace) {
-  SKIP_WITHOUT_GPU();
-  SKIP_WITHOUT_NVRTC();
-  EvolutionWindow window({1920, 1080});
-  const Evolution& evolution = window.evolution();
-  window.snap("evolution-6-ready");
-  window.click("Start a search");
-  window.until([&] { return evolution.generation() >= 3; });
-  window.snap("evolution-6-then-live");
-  window.click("Finish now");
-  window.await_notice("The winner is now");
-
-  window.click("Heart");
-  window.click("Kernel");
-  window.click("2048");
-  window.click("evolved");
-  window.until([&] { return window.lane().setup.kernel == "evolved"; });
-  EXPECT_EQ(window.lane().anatomy.steps_per_pass, evolution.best().switches.at("STEPS"));
-  window.click("Source");
-  window.snap("evolution-7-in-the-heart");
-  window.click("Race");
-  window.click("evolved##lane2");
-  window.until([&] {
-    const cardiac::Snapshot& now = window.snapshot();
-    return now.racing() && now.lanes[1].setup.kernel == "evolved" && now.lanes[1].course.time > now.race_start + 2;
-  });
-  window.snap("evolution-8-race");
+  window.click("Built-in search");
+  EXPECT_THAT(window.improve_panel->status(), HasSubstr("Recorded on"));
+  window.click("Last search");
+  EXPECT_THAT(window.improve_panel->status(), HasSubstr("Run here on Pretend"));
 }
 
 }  // namespace

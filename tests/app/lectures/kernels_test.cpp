@@ -1,0 +1,80 @@
+#include "support/files.hpp"
+#include "tests/app/lectures/lecture.hpp"
+
+namespace rotor::test {
+namespace {
+using namespace cardiac;
+
+void choose_kernel(Lecture& lecture, const KernelVersion& kernel) {
+  lecture.click(kernel.name);
+  if (!kernel.unavailable_reason().empty()) return;
+  lecture.until([&] {
+    const auto& marks = lecture.panel().speed().marks();
+    return lecture.lane().setup.kernel == kernel.name && !marks.empty() && marks.back().label == kernel.name;
+  });
+  EXPECT_EQ(lecture.lane().anatomy.resources.has_value(), kernel.place == Place::gpu);
+  lecture.frames(kernel.place == Place::gpu ? 40 : 3);
+}
+
+void measure(Lecture& lecture, const std::string& stage) {
+  lecture.click(stage);
+  lecture.press(ImGuiKey_Enter);
+  lecture.until([&] { return !lecture.panel().measurements().running(); });
+  lecture.frames(3);
+}
+
+TEST(Lectures, KernelSpeed) {
+  const bool gpu = gpu::device().available();
+  Lecture lecture("kernels");
+  lecture.hurry_until(100);
+  lecture.click("Kernel");
+  lecture.click(gpu ? "2048" : "512");
+  lecture.press(ImGuiKey_F);
+  lecture.press(ImGuiKey_B);
+  for (const KernelVersion& kernel : kernel_table()) choose_kernel(lecture, kernel);
+  EXPECT_EQ(lecture.lane().setup.kernel, gpu ? "v5" : "cpu") << "a greyed-out version must not be chosen";
+  lecture.look("versions");
+  lecture.click("Source");
+  EXPECT_TRUE(lecture.shows(gpu ? "v5_row.cuh" : "cpu_strip.hpp"));
+  lecture.look("source");
+  if (gpu) {
+    lecture.click("Tissue##stage");
+    choose_kernel(lecture, find_kernel("v1"));
+    lecture.scroll(lecture.point_in(tissue, {0.5F, 0.5F}), 10);
+    lecture.look("blocks");
+    lecture.press(ImGuiKey_0);
+    choose_kernel(lecture, find_kernel("strips"));
+    lecture.look("strips");
+    choose_kernel(lecture, find_kernel("v5"));
+  }
+
+  lecture.press(ImGuiKey_B);
+  lecture.click("Race");
+  lecture.until([&] { return lecture.snapshot().racing() && lecture.snapshot().lanes[0].race_seconds > 0.2; });
+  EXPECT_TRUE(lecture.shows("Tissue##rival"));
+  lecture.look("race");
+
+  measure(lecture, "Speed-ups");
+  EXPECT_EQ(lecture.panel().measurements().versions()->progress().results.size(), gpu ? 7 : 2);
+  lecture.look("speed-ups");
+  lecture.click("Roofline");
+  lecture.look("roofline");
+  lecture.click("Save CSV");
+  lecture.click("Save chart");
+  EXPECT_THAT(read_file(lecture.exported().at(0), 10'000), testing::HasSubstr("\nserial,f32,"));
+  EXPECT_GT(read_png(lecture.exported().at(1)).width, 600);
+
+  measure(lecture, "Block sweep");
+  const std::vector<BenchResult> swept = lecture.panel().measurements().shapes()->progress().results;
+  const cardiac::Setup best = std::ranges::min(swept, {}, &BenchResult::seconds_per_step).what.setup;
+  lecture.until([&] { return lecture.lane().setup.block == best.block && lecture.lane().setup.strip == best.strip; });
+  lecture.look("sweep");
+
+  lecture.click("Measure");
+  if (lecture.shows("Cancel")) lecture.click("Cancel");
+  lecture.until([&] { return !lecture.panel().measurements().running(); });
+  lecture.run_until(lecture.time() + 0.5);
+}
+
+}  // namespace
+}  // namespace rotor::test

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include "tests/app/heart/heart_window.hpp"
+
+namespace rotor::test {
+
+// The window in which a test gives one of the lectures of docs/, move by move.
+class Lecture : public HeartWindow {
+ public:
+  explicit Lecture(std::string name, const std::string& scenario = "stable")
+      : HeartWindow({.size = sizes.back(), .scenario = scenario}), name_(std::move(name)) {}
+
+  template <class Panel>
+  Panel& front() {
+    return dynamic_cast<Panel&>(application().panel());
+  }
+
+  // As F11 does, but in a window that can still be resized.
+  void present(bool presenting = true) {
+    application().services().presenting = presenting;
+    frames(2);
+  }
+
+  // What the class sees now must fit both projectors, with no complaint on it.
+  void look(const std::string& moment) {
+    ++looks_;
+    for (const app::WindowSize size : sizes) {
+      resize(size);
+      move_to({-1, -1});
+      EXPECT_THAT(clipped_widgets(), testing::IsEmpty()) << moment << " at " << size.height;
+      snap(fmt::format("{}-{:02}-{}-{}", name_, looks_, moment, size.height));
+    }
+    for (const auto& notice : application().services().notices.current()) EXPECT_FALSE(notice.is_error) << notice.text;
+  }
+
+  // Fast, yet slow enough for the traces.
+  void hurry_until(double time) {
+    panel().heart().link.post([](cardiac::Lab& lab) { lab.set_pace(250); });
+    run_until(time);
+  }
+
+ private:
+  static constexpr std::array<app::WindowSize, 2> sizes{{{1920, 1080}, {1280, 720}}};
+
+  std::string name_;
+  int looks_ = 0;
+};
+
+}  // namespace rotor::test

@@ -1,0 +1,76 @@
+#include "sim/cardiac/instruments.hpp"
+#include "tests/app/lectures/lecture.hpp"
+
+namespace rotor::test {
+namespace {
+
+void choose_scenario(Lecture& lecture, ImGuiKey key, const std::string& title) {
+  lecture.press(key);
+  lecture.until([&] { return lecture.lane().scenario().title == title; });
+}
+
+bool is_quiet(Lecture& lecture) {
+  lecture.press(ImGuiKey_Space);
+  const double highest = cardiac::Instruments().norms(lecture.field()).max;
+  lecture.press(ImGuiKey_Space);
+  return highest < 0.05;
+}
+
+TEST(Lectures, SpiralWaves) {
+  Lecture lecture("waves");
+  lecture.present();
+  choose_scenario(lecture, ImGuiKey_1, "Normal beat");
+  lecture.hurry_until(260);
+  EXPECT_EQ(lecture.lane().survey.tip_count, 0);
+  lecture.press(ImGuiKey_V);
+  lecture.look("recovery");
+  lecture.press(ImGuiKey_V);
+  lecture.press(ImGuiKey_V);
+  EXPECT_EQ(lecture.panel().heart().view.field, app::heart::Field::e);
+
+  choose_scenario(lecture, ImGuiKey_2, "Early beat");
+  lecture.hurry_until(200);
+  EXPECT_GE(lecture.lane().survey.tip_count, 1);
+  choose_scenario(lecture, ImGuiKey_3, "Stable spiral");
+  lecture.hurry_until(150);
+  lecture.press(ImGuiKey_V);
+  lecture.press(ImGuiKey_V);
+  lecture.look("phase");
+  lecture.press(ImGuiKey_V);
+
+  choose_scenario(lecture, ImGuiKey_5, "Breakup");
+  lecture.hurry_until(780);
+  EXPECT_GT(lecture.lane().survey.tip_count, 10);
+  // Tips can be followed only if they move little between frames, however slow those are.
+  lecture.panel().heart().link.post([](cardiac::Lab& lab) { lab.set_pace(30); });
+  lecture.until([&] { return lecture.panel().heart().trails.segments().size() > 300; });
+  lecture.look("fibrillation");
+  lecture.present(false);
+  lecture.look("controls");
+  lecture.present();
+  lecture.until([&] {
+    lecture.press(ImGuiKey_LeftArrow);
+    lecture.settle();
+    return lecture.lane().survey.tip_count == 1;
+  });
+  EXPECT_GT(lecture.time(), 400);
+  lecture.look("rewound");
+  lecture.press(ImGuiKey_Space);
+  lecture.hurry_until(650);
+  lecture.click(tissue, {0.3F, 0.3F});
+  lecture.press(ImGuiKey_D);
+  lecture.hurry_until(lecture.time() + 200);
+  EXPECT_TRUE(is_quiet(lecture));
+
+  choose_scenario(lecture, ImGuiKey_7, "Anchored spiral");
+  lecture.hurry_until(200);
+  EXPECT_FALSE(is_quiet(lecture));
+  lecture.press(ImGuiKey_S);
+  lecture.drag(lecture.point_in(tissue, {0.5F, 0.5F}), lecture.point_in(tissue, {0.5F, 0.999F}));
+  lecture.look("ablation");
+  lecture.hurry_until(lecture.time() + 300);
+  EXPECT_TRUE(is_quiet(lecture));
+}
+
+}  // namespace
+}  // namespace rotor::test
