@@ -1,9 +1,23 @@
 #include "app/shell/shortcuts.hpp"
 
+#include <imgui_internal.h>
+
 #include "app/ui/widgets.hpp"
 
 namespace rotor::app {
 namespace {
+
+// A slow frame may also hold the release of Ctrl, after which Ctrl+S would read as S.
+ImGuiKeyChord modifiers_at_press_of(ImGuiKey key) {
+  ImGuiKeyChord modifiers = ImGui::GetIO().KeyMods;
+  for (int i = GImGui->InputEventsTrail.Size - 1; i >= 0; --i) {
+    const ImGuiInputEvent& event = GImGui->InputEventsTrail[i];
+    if (event.Type != ImGuiInputEventType_Key) continue;
+    if (event.Key.Key == key && event.Key.Down) return modifiers;
+    modifiers ^= event.Key.Key & ImGuiMod_Mask_;
+  }
+  return ImGui::GetIO().KeyMods;  // the key is repeating
+}
 
 void list(std::span<const Shortcut> shortcuts) {
   const float left = ImGui::GetCursorPosX();
@@ -25,8 +39,8 @@ void run_shortcuts(std::span<const Shortcut> shortcuts) {
   if (ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
   for (const Shortcut& shortcut : shortcuts) {
     const auto key = static_cast<ImGuiKey>(shortcut.key & ~ImGuiMod_Mask_);
-    const bool modifiers_match = ImGui::GetIO().KeyMods == (shortcut.key & ImGuiMod_Mask_);
-    if (shortcut.action && modifiers_match && ImGui::IsKeyPressed(key, shortcut.repeats)) shortcut.action();
+    if (!shortcut.action || !ImGui::IsKeyPressed(key, shortcut.repeats)) continue;
+    if (modifiers_at_press_of(key) == (shortcut.key & ImGuiMod_Mask_)) shortcut.action();
   }
 }
 

@@ -91,6 +91,29 @@ TEST(Shell, TabTurnsThePageAndNeverLandsInAField) {
   EXPECT_FALSE(ImGui::GetIO().WantTextInput);
 }
 
+TEST(Shell, AChordCountsThoughCtrlIsLetGoInTheSameFrame) {
+  WindowDriver window;
+  ImGui::GetIO().AddKeyEvent(ImGuiMod_Ctrl, true);
+  window.frames(1);
+  ImGui::GetIO().AddKeyEvent(ImGuiKey_Tab, true);
+  ImGui::GetIO().AddKeyEvent(ImGuiMod_Ctrl, false);
+  window.frames(1);
+  EXPECT_EQ(window.application().panel().name(), "membrane");
+}
+
+TEST(Shell, EveryPanelHasTheSameButtonsToGoThroughARun) {
+  WindowDriver window({.size = {1024, 768}});
+  window.press(ImGuiKey_Space);
+  for (const char* panel : {"Heart", "Membranes", "Evolution", "Dataflow"}) {
+    window.click(panel);
+    window.until([&] { return window.shows("Play"); });
+    EXPECT_LT(window.rect_of("Reset").min.x, window.rect_of("Back").min.x) << panel;
+    EXPECT_LT(window.rect_of("Play").min.x, window.rect_of("Step").min.x) << panel;
+    EXPECT_THAT(window.clipped_widgets(), IsEmpty()) << panel;
+    window.snap(std::string(panel) + "-768");
+  }
+}
+
 TEST(Shell, SurvivesATinyWindow) {
   WindowDriver window({.size = {64, 64}});
   for (int page = 0; page < 4; ++page) window.press(ImGuiKey_Tab);
