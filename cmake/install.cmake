@@ -31,6 +31,11 @@ install(CODE "
   include(\"${PROJECT_SOURCE_DIR}/cmake/carry_libraries.cmake\")
   carry_libraries(${private_libraries} \"$<TARGET_FILE:rotor>\" \"${opened}\")")
 
+set(conda_prefixes ${CMAKE_PREFIX_PATH} ${PROJECT_SOURCE_DIR}/.tools/cccl ${PROJECT_SOURCE_DIR}/.tools/cuda)
+install(CODE "
+  include(\"${PROJECT_SOURCE_DIR}/cmake/carry_licences.cmake\")
+  carry_licences(share/doc/rotor/licences \"${conda_prefixes}\" \"${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}\")")
+
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_FILE_NAME rotor-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_STRIP_FILES ON)

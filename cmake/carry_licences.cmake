@@ -1,0 +1,45 @@
+# Run while installing. Copies the licences of what Rotor links, carries or embeds, from where their packages keep them.
+cmake_policy(VERSION 3.25)
+
+function(carry_licence folder name texts)
+  if(EXISTS "${texts}")
+    file(INSTALL "${texts}" DESTINATION "${CMAKE_INSTALL_PREFIX}/${folder}/${name}" FOLLOW_SYMLINK_CHAIN)
+  else()
+    message(WARNING "Found no licence of ${name}; add it to ${folder} before you publish this copy.")
+  endif()
+endfunction()
+
+# conda leaves them in its package cache, and says in the environment where that is.
+function(conda_licences result name prefixes)
+  list(TRANSFORM prefixes APPEND "/conda-meta/${name}-[0-9]*.json")
+  file(GLOB records ${prefixes})
+  foreach(record IN LISTS records)
+    file(READ "${record}" text)
+    string(JSON package ERROR_VARIABLE unknown GET "${text}" extracted_package_dir)
+    set(${result} "${package}/info/licenses/" PARENT_SCOPE)
+  endforeach()
+endfunction()
+
+# `toolkit` is empty in a build without CUDA.
+function(carry_licences folder prefixes toolkit)
+  set(from_conda cli11 fmt font-inter font-ttf-source-code-pro glfw glm imgui implot libhwy libiconv libvulkan-loader
+                 libzlib sdl2 sdl3)
+  if(toolkit)
+    list(APPEND from_conda cccl)
+    set(eula "${toolkit}/EULA.txt")
+    conda_licences(eula cuda-nvrtc "${prefixes}")
+    carry_licence(${folder} cuda "${eula}")
+  endif()
+  foreach(name IN LISTS from_conda)
+    set(texts "")
+    conda_licences(texts ${name} "${prefixes}")
+    carry_licence(${folder} ${name} "${texts}")
+  endforeach()
+  foreach(name libstb0 libstdc++6 libtomlplusplus-dev nlohmann-json3-dev python3-glad)
+    carry_licence(${folder} ${name} /usr/share/doc/${name}/copyright)
+  endforeach()
+  # Debian's files refer to these.
+  foreach(name GPL-3 Apache-2.0)
+    carry_licence(${folder} common /usr/share/common-licenses/${name})
+  endforeach()
+endfunction()
