@@ -83,7 +83,6 @@ Keeper::Memory Keeper::memory_at_rest() {
       [&] { return heart_.heart().main().scenario().title == "At rest" && !heart_.measurements().running(); });
   for (const std::filesystem::path& file : window_.exported()) std::filesystem::remove_all(file);
   window_.frames(10);
-  fmt::print("atlas {}x{}\n", ImGui::GetIO().Fonts->TexData->Width, ImGui::GetIO().Fonts->TexData->Height);
   return {resident_bytes(), allocated_bytes(), gpu::device().memory - gpu::free_memory()};
 }
 

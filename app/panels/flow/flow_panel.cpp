@@ -60,7 +60,7 @@ void FlowPanel::draw(ui::Rect area) {
   if (has_memory_view(trace)) {
     ui::card("memories", ui::cut_right(area, 0.31F * width), [&] { draw_memories(desk_); });
   } else if (services_.presenting) {
-    ui::card("findings", ui::cut_right(area, ui::px(280)), [&] { draw_findings(trace, true); });
+    ui::card("findings", ui::cut_right(area, ui::px(320)), [&] { draw_findings(trace, true); });
   }
   ui::card("graph", area, [&] { draw_graph(desk_); });
 }

@@ -54,8 +54,12 @@ struct Edge {
     from -= shift;
   }
 
-  // On the side that the edge leaves towards, clear of its curve.
-  ImVec2 beside_start() const { return from + ImVec2(ui::px(from.x < to.x - 1 ? 30 : -30), 0); }
+  // Clear of the curve: behind the start of a long edge, and beyond the end of a short one.
+  void label(const std::string& words, ImU32 colour) const {
+    const bool is_short = to.y - from.y < ui::px(70), at_right = (from.x < to.x - 1) == is_short;
+    const ImVec2 at((is_short ? to.x : from.x) + ui::px(at_right ? 12 : -12), from.y);
+    ui::draw_label(*ImGui::GetWindowDrawList(), words, at, {at_right ? 0.0F : 1.0F, 0}, ui::px(ui::small_text), colour);
+  }
 
   void draw(ImU32 colour, float thickness) const {
     ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -82,10 +86,8 @@ void draw_edges(const Desk& desk, const GraphLayout& layout) {
       for (const int earlier : trace.steps[step].after) {
         const Edge edge(layout, earlier, step);
         edge.draw(colour, ui::px(lit || few ? 3 : 1.5F));
-        if (!few) continue;
-        ui::draw_label(*ImGui::GetWindowDrawList(), contested(trace, trace.steps[earlier], trace.steps[step]),
-                       edge.beside_start(), {edge.from.x < edge.to.x - 1 ? 0.0F : 1.0F, 0}, ui::px(ui::small_text),
-                       lit ? colours.text : colours.muted);
+        if (few)
+          edge.label(contested(trace, trace.steps[earlier], trace.steps[step]), lit ? colours.text : colours.muted);
       }
     }
   }

@@ -145,6 +145,7 @@ void draw_roofline(const Campaign::Progress& measured, Place place) {
   }
 
   const double top = 2.2e-9 * roofs.flops;
+  ImPlot::PushStyleVar(ImPlotStyleVar_MinorAlpha, 1.0F);  // ImPlot counts ticks that are given to it as minor
   ui::plot(
       "roofline", -1,
       [&] {
@@ -186,6 +187,7 @@ void draw_roofline(const Campaign::Progress& measured, Place place) {
           ui::draw_label(list, names, at + ui::px(16, 4), {0, 0.3F}, ui::px(ui::large_text + 2), ui::palette().accent);
       },
       0, ui::body_text + 2);
+  ImPlot::PopStyleVar();
 }
 
 }  // namespace rotor::app::heart

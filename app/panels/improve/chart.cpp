@@ -51,13 +51,13 @@ void draw_speed_chart(const Evolution& evolution) {
   for (const Generation& generation : generations) best.push_back(generation.best.rate / giga);
   const double top = 1.08 * std::max({std::ranges::max(best), evolution.v5() / giga, evolution.v4() / giga});
   // The room at the right is for the labels.
-  const double right = 1.22 * std::max(evolution.last_generation(), 10);
+  const double labels = std::min(ui::px(150) / std::max(ImGui::GetContentRegionAvail().x - ui::px(90), 1.0F), 0.5F);
+  const double right = std::max(evolution.last_generation(), 10) / (1 - labels);
 
   ui::plot(
       "speeds", -1,
       [&] {
-        ImPlot::SetupAxes("Generation (a dot is a mutant that was right; the line is the best)",
-                          "G cell updates a second");
+        ImPlot::SetupAxes("Generation (a dot for each mutant that was right)", "G cell updates a second");
         ImPlot::SetupAxesLimits(-0.7, right, 0, top, ImPlotCond_Always);
         ImPlot::PushPlotClipRect();
         draw_children(generations, ImPlot::GetPlotSize().x / static_cast<float>(right));
@@ -83,7 +83,7 @@ void draw_tally(const Evolution& evolution) {
                                                            {tally.wrong, "wrong"},
                                                            {tally.crashed, "crashed"},
                                                            {tally.timed_out, "timed out"},
-                                                           {tally.uncompiled, "did not compile"}}};
+                                                           {tally.uncompiled, "not compiled"}}};
   const float width = ui::share_of_row(counts.size());
   for (const auto& [count, meaning] : counts) {
     ui::figure(std::to_string(count), meaning, width);

@@ -17,7 +17,7 @@ void draw_switch_row(std::string_view title, const std::string& start, const std
   const float size = ui::px(ui::body_text);
   ui::draw_label(list, title, at, {0, 0.5F}, size, colour == ui::palette().accent ? ui::palette().text : colour, 0,
                  ui::Face::regular);
-  ui::draw_label(list, start, at + across - ui::px(112, 0), {1, 0.5F}, size, ui::palette().muted, 0, ui::Face::regular);
+  ui::draw_label(list, start, at + across - ui::px(88, 0), {1, 0.5F}, size, ui::palette().muted, 0, ui::Face::regular);
   ui::draw_label(list, value, at + across, {1, 0.5F}, size, colour);
   ImGui::Dummy({1, height - ImGui::GetStyle().ItemSpacing.y});
 }

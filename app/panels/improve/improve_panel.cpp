@@ -80,7 +80,8 @@ void ImprovePanel::draw(ui::Rect area) {
   }
   picture_area_ = area;
   if (area.size().x > ui::px(1050)) {
-    ui::card("switches", ui::cut_right(area, ui::px(470)), [&] { draw_switches(evolution_); });
+    ui::card("switches", ui::cut_right(area, std::min(ui::px(470), 0.38F * area.size().x)),
+             [&] { draw_switches(evolution_); });
   }
   draw_stage(area);
 }
