@@ -1,15 +1,11 @@
 #include <fmt/ranges.h>
 
-#include <nlohmann/json.hpp>
-
 #include "app/commands/flow_options.hpp"
-#include "sim/flow/analysis.hpp"
+#include "app/commands/flow_report.hpp"
 #include "sim/flow/program.hpp"
-#include "sim/flow/summary.hpp"
 #include "sim/flow/trace_file.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "support/units.hpp"
 
 namespace rotor::app {
 namespace {
@@ -26,56 +22,10 @@ struct FlowOptions {
   bool json = false;
 };
 
-// "A=0.1 on GPU (Host has 1)"
-std::string describe(const Trace& trace, const Holding& holding) {
-  std::vector<std::string_view> valid;
-  std::string stale;
-  for (int memory = 0; memory < std::ssize(trace.memories); ++memory) {
-    if (std::ranges::count(holding.valid, memory) != 0) {
-      valid.push_back(trace.memories[memory]);
-    } else if (memory == trace.data[holding.data].home) {
-      stale = fmt::format(" ({} has {:g})", trace.memories[memory], holding.values[memory]);
-    }
-  }
-  return fmt::format("{}={:g} on {}{}", trace.data[holding.data].name, holding.values[holding.valid.front()],
-                     fmt::join(valid, "+"), stale);
-}
-
-void print_steps(const Trace& trace, std::ostream& out) {
-  out << fmt::format("{:<17} {:<11} {:>9} {:>9}  {}\n", "Step", "Place", "Start", "Length", "Copies");
-  for (int index = 0; index < std::ssize(trace.steps); ++index) {
-    const Step& step = trace.steps[index];
-    out << fmt::format("{:<17} {:<11} {:>9} {:>9}  {}\n", step.name,
-                       step.is_wait() ? "" : trace.places[step.place].name, format_seconds(step.start),
-                       format_seconds(step.end - step.start), describe_copies(trace, step));
-    if (trace.program != "lesson") continue;
-    std::vector<std::string> states;
-    for (const Holding& holding : holdings_after(trace, index + 1)) {
-      if (!holding.values.empty()) states.push_back(describe(trace, holding));
-    }
-    out << fmt::format("    {}\n", fmt::join(states, ", "));
-  }
-  out << '\n';
-}
-
 void report(const Trace& trace, bool recorded, const FlowOptions& options, const Console& console) {
   if (options.save) replace_file(*options.save, trace_text(trace));
-  if (options.json) {
-    const Traffic traffic = traffic_of(trace);
-    nlohmann::ordered_json json = to_json(trace);
-    json["recorded"] = recorded;
-    json["seconds"] = duration_of(trace);
-    json["bytes"] = {{"loaded", traffic.loaded},
-                     {"passed_on", traffic.passed_on},
-                     {"flushed", traffic.flushed},
-                     {"crossed", traffic.crossed}};
-    console.out << json << '\n';
-    return;
-  }
-  console.out << fmt::format("{}\n{} on {} with {}\n\n", trace.title, recorded ? "Recorded" : "Run", trace.card,
-                             trace.runtime);
-  if (options.steps || trace.program == "lesson") print_steps(trace, console.out);
-  for (const auto& [name, value] : findings_of(trace)) console.out << fmt::format("{:<19} {}\n", name, value);
+  if (options.json) return print_trace_json(trace, recorded, console.out);
+  print_trace(trace, recorded, options.steps, console.out);
 }
 
 // Where the program cannot run, a recording of these very settings stands in, if there is one.

@@ -10,6 +10,7 @@ namespace rotor::membrane {
 
 // Literals are v or -v for v from 1, each once, in order of variable. An empty clause is false.
 using Clause = std::vector<int>;
+void add_literal(Clause& clause, int literal);
 
 struct Formula {
   int variables = 0;
