@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
@@ -31,6 +32,14 @@ struct Anatomy {
   };
   std::optional<Resources> resources;            // for GPU kernels
   std::shared_ptr<const std::string> main_text;  // of sources.front(), for a guest, whose source lies elsewhere
+  std::vector<int> bottoms;                      // of the pieces from the top down, if they differ in height
+
+  // The first row of the piece that holds this one, and the row after its last.
+  std::pair<int, int> piece_around(int row) const {
+    if (bottoms.empty()) return {row / height * height, (row / height + 1) * height};
+    const auto bottom = std::upper_bound(bottoms.begin(), bottoms.end() - 1, row);
+    return {bottom == bottoms.begin() ? 0 : bottom[-1], *bottom};
+  }
 
   double area_with_halo() const { return (width + 2.0 * halo_x) * (height + 2.0 * halo_y); }
   // For a kernel whose every pass loads each piece with its halo and stores it without.

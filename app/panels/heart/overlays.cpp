@@ -48,17 +48,16 @@ void draw_blocks(const Scene& scene) {
     scene.list.AddLine({corner(x, 0).x, scene.square.min.y}, {corner(x, 0).x, scene.square.max.y}, line,
                        std::round(scene.unit()));
   }
-  for (int y = static_cast<int>(first.y * n) / anatomy.height * anatomy.height; has_room && y < last.y * n;
-       y += anatomy.height) {
+  for (int y = anatomy.piece_around(static_cast<int>(first.y * n)).first; has_room && y < std::min(last.y, 1.0) * n;
+       y = anatomy.piece_around(y).second) {
     scene.list.AddLine({scene.square.min.x, corner(0, y).y}, {scene.square.max.x, corner(0, y).y}, line,
                        std::round(scene.unit()));
   }
 
   const cardiac::Point middle = scene.camera.to_tissue(scene.square.centre(), scene.square);
-  const int left = static_cast<int>(middle.x * n) / anatomy.width * anatomy.width,
-            top = static_cast<int>(middle.y * n) / anatomy.height * anatomy.height;
-  const ImVec2 min = corner(left, top),
-               max = corner(std::min(left + anatomy.width, n), std::min(top + anatomy.height, n));
+  const int left = static_cast<int>(middle.x * n) / anatomy.width * anatomy.width;
+  const auto [top, bottom] = anatomy.piece_around(static_cast<int>(middle.y * n));
+  const ImVec2 min = corner(left, top), max = corner(std::min(left + anatomy.width, n), std::min(bottom, n));
   const ImVec2 halo{cell * static_cast<float>(anatomy.halo_x), cell * static_cast<float>(anatomy.halo_y)};
   const ImU32 halo_colour = ui::with_alpha(clockwise_colour, 0.65F);
   scene.list.AddRectFilled(min - halo, {max.x + halo.x, min.y}, halo_colour);
@@ -67,7 +66,7 @@ void draw_blocks(const Scene& scene) {
   scene.list.AddRectFilled({max.x, min.y}, {max.x + halo.x, max.y}, halo_colour);
   scene.list.AddRect(min, max, IM_COL32_WHITE, 0, 0, 2.5F * scene.unit());
 
-  std::string caption = fmt::format("One {}: {} × {} cells", anatomy.unit, anatomy.width, anatomy.height);
+  std::string caption = fmt::format("One {}: {} × {} cells", anatomy.unit, anatomy.width, bottom - top);
   if (anatomy.halo_y > 0) caption += fmt::format(", halo {} (blue)", anatomy.halo_y);
   if (!has_room) caption += ". Zoom in for all.";
   ui::draw_label(scene.list, caption, {scene.square.centre().x, scene.square.max.y - 14 * scene.unit()}, {0.5F, 1},

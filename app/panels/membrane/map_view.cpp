@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "app/panels/membrane/typesetting.hpp"
 
@@ -41,17 +42,20 @@ std::string meaning_of(const Snapshot& snapshot) {
 }  // namespace
 
 std::vector<MapPoint> MapView::dots(const Camera& camera) const {
-  constexpr std::size_t most_dots = 200;
+  constexpr std::size_t most_dots = 400;
   std::vector<MapPoint> found;
   if (!painted_) return found;
   const auto& [window, shades] = painted_->map;
   if (window.shading != Shading::Progress || std::ldexp(camera.scale, window.level) >= ui::px(8)) return found;
   const Shade goal = most_ + 1;
+  // Answers come in clusters, and one dot stands for those that it would cover.
+  const int apart = static_cast<int>(std::ceil(ui::px(16) / std::ldexp(camera.scale, window.level)));
+  std::set<std::pair<int, int>> taken;
   for (auto at = std::ranges::find(shades, goal); at != shades.end(); at = std::find(at + 1, shades.end(), goal)) {
+    const int pixel = static_cast<int>(at - shades.begin()), x = pixel % window.width, y = pixel / window.width;
+    if (!taken.emplace(x / apart, y / apart).second) continue;
     if (found.size() == most_dots) return {};
-    const int pixel = static_cast<int>(at - shades.begin());
-    found.push_back(
-        {(window.x + pixel % window.width) << window.level, (window.y + pixel / window.width) << window.level});
+    found.push_back({(window.x + x) << window.level, (window.y + y) << window.level});
   }
   return found;
 }

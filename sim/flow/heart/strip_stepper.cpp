@@ -175,6 +175,7 @@ cardiac::Anatomy StripStepper::anatomy(const cardiac::Tissue& tissue) const {
   anatomy.main_text = listing;
   anatomy.width = tissue.n();
   anatomy.height = band.rows();
+  for (const auto& part : cut.parts) anatomy.bottoms.push_back(part.band.bottom);
   anatomy.halo_x = 0;
   anatomy.halo_y = anatomy.steps_per_pass = cut.depth;
   return anatomy;

@@ -45,6 +45,7 @@ TEST(Lectures, Membranes) {
   draw_formula(lecture, gpu ? 22 : 18);
   EXPECT_EQ(after(lecture, {"To the end"}).answer->satisfiable, true);
   lecture.look("map");
+  EXPECT_GT(lecture.pixels_of(IM_COL32(90, 245, 175, 255), "Map picture"), 100) << "green dots to click on";
   draw_formula(lecture, gpu ? 14 : 12);
   after(lecture, {"Compare"});
   lecture.look("compare");

@@ -60,6 +60,15 @@ TEST(Cut, StripsOfOnePlaceAreNeighbours) {
   EXPECT_THAT(places, testing::ElementsAre(1, 1, 2, 2));
 }
 
+TEST(Strips, TellTheOverlayWhereEachOneLies) {
+  const Tissue tissue = cardiac::noisy_tissue(400, Precision::f32, false);
+  // The two places share 360 rows as 11 to 12.
+  const cardiac::Anatomy anatomy = stepper_on_host(2, {.cpu_share = 0.1}).anatomy(tissue);
+  EXPECT_EQ(anatomy.piece_around(171), std::pair(0, 172));
+  EXPECT_EQ(anatomy.piece_around(172), std::pair(172, 360));
+  EXPECT_EQ(anatomy.piece_around(399), std::pair(360, 400));
+}
+
 TEST(Strips, EqualTheUnsplitKernelBitForBit) {
   for (const int n : {3, 4, 23, 101, 420}) {
     for (const bool scars : {false, true}) {
