@@ -19,11 +19,12 @@ extern "C" std::size_t __sanitizer_get_current_allocated_bytes();
 namespace rotor::test {
 namespace {
 
+// Without the pages of files, since the libraries' code is read in bit by bit.
 std::size_t resident_bytes() {
   malloc_trim(0);
-  std::size_t all = 0, resident = 0;
-  std::ifstream("/proc/self/statm") >> all >> resident;
-  return resident * sysconf(_SC_PAGESIZE);
+  std::size_t all = 0, resident = 0, of_files = 0;
+  std::ifstream("/proc/self/statm") >> all >> resident >> of_files;
+  return (resident - of_files) * sysconf(_SC_PAGESIZE);
 }
 
 std::size_t allocated_bytes() {
@@ -74,7 +75,8 @@ Keeper::Memory Keeper::memory_at_rest() {
   window_.press(ImGuiKey_Escape);
   window_.resize({1280, 720});
   rest_evolution();
-  window_.drop(window_.home().write("rest.pli", embedded("assets/membrane/examples/doubling.pli")));
+  // One that divides would take a quarter of the free memory, if the GPU engine was chosen.
+  window_.drop(window_.home().write("rest.pli", embedded("assets/membrane/examples/fibonacci.pli")));
   window_.until([&] { return !window_.application().panel().animating(); });
   heart_.heart().view.stage = app::heart::Stage::tissue;
   window_.drop(window_.home().write("rest.toml", "version = 1\ntitle = \"At rest\"\nn = 37\n"));

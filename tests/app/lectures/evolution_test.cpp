@@ -38,10 +38,7 @@ TEST(Lectures, Evolution) {
   lecture.press(live ? ImGuiKey_F : ImGuiKey_End);
   lecture.until([&] { return !evolution.searching(); });
   ASSERT_NE(evolution.winner(), nullptr);
-  lecture.look("winner");
-  lecture.present();
-  lecture.look("presented");
-  lecture.present(false);
+  lecture.look_with_and_without_controls("winner");
   if (live) race_the_winner(lecture, evolution);
 }
 

@@ -33,7 +33,7 @@ TEST(Lectures, KernelSpeed) {
   lecture.press(ImGuiKey_B);
   for (const KernelVersion& kernel : kernel_table()) choose_kernel(lecture, kernel);
   EXPECT_EQ(lecture.lane().setup.kernel, gpu ? "v5" : "cpu") << "a greyed-out version must not be chosen";
-  lecture.look("versions");
+  lecture.look_with_and_without_controls("versions");
   lecture.click("Source");
   EXPECT_TRUE(lecture.shows(gpu ? "v5_row.cuh" : "cpu_strip.hpp"));
   lecture.look("source");
@@ -52,11 +52,11 @@ TEST(Lectures, KernelSpeed) {
   lecture.click("Race");
   lecture.until([&] { return lecture.snapshot().racing() && lecture.snapshot().lanes[0].race_seconds > 0.2; });
   EXPECT_TRUE(lecture.shows("Tissue##rival"));
-  lecture.look("race");
+  lecture.look_with_and_without_controls("race");
 
   measure(lecture, "Speed-ups");
   EXPECT_EQ(lecture.panel().measurements().versions()->progress().results.size(), gpu ? 7 : 2);
-  lecture.look("speed-ups");
+  lecture.look_with_and_without_controls("speed-ups");
   lecture.click("Roofline");
   lecture.look("roofline");
   lecture.click("Save CSV");

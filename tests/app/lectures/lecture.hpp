@@ -35,6 +35,13 @@ class Lecture : public HeartWindow {
     for (const auto& notice : application().services().notices.current()) EXPECT_FALSE(notice.is_error) << notice.text;
   }
 
+  void look_with_and_without_controls(const std::string& moment) {
+    look(moment);
+    present();
+    look(moment + "-presented");
+    present(false);
+  }
+
   // Fast, yet slow enough for the traces.
   void hurry_until(double time) {
     panel().heart().link.post([](cardiac::Lab& lab) { lab.set_pace(250); });

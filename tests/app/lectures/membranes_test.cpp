@@ -34,9 +34,7 @@ TEST(Lectures, Membranes) {
   EXPECT_EQ(after(lecture, {"Formula", "Step", "Step", "Step", "Step"}).membranes, 5);
   lecture.look("generation");
   EXPECT_EQ(after(lecture, {"To the end"}).answer->satisfiable, true);
-  lecture.present();
-  lecture.look("answer");
-  lecture.present(false);
+  lecture.look_with_and_without_controls("answer");
   EXPECT_EQ(after(lecture, {"Tissue", "To the end"}).answer->satisfiable, true);
   lecture.look("tissue");
 
@@ -48,7 +46,7 @@ TEST(Lectures, Membranes) {
   EXPECT_GT(lecture.pixels_of(IM_COL32(90, 245, 175, 255), "Map picture"), 100) << "green dots to click on";
   draw_formula(lecture, gpu ? 14 : 12);
   after(lecture, {"Compare"});
-  lecture.look("compare");
+  lecture.look_with_and_without_controls("compare");
   EXPECT_EQ(after(lecture, {"Map", "Number", gpu ? "60491" : "8051", "To the end"}).answer->headline,
             gpu ? "60491 = 241 × 251" : "8051 = 83 × 97");
   lecture.look("factors");
