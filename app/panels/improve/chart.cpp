@@ -52,7 +52,7 @@ void draw_speed_chart(const Evolution& evolution) {
   const double top = 1.08 * std::max({std::ranges::max(best), evolution.v5() / giga, evolution.v4() / giga});
   // The room at the right is for the labels.
   const double labels = std::min(ui::px(150) / std::max(ImGui::GetContentRegionAvail().x - ui::px(90), 1.0F), 0.5F);
-  const double right = std::max(evolution.last_generation(), 10) / (1 - labels);
+  const double right = std::max(evolution.generation(), 10) / (1 - labels);
 
   ui::plot(
       "speeds", -1,

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "sim/improve/record_file.hpp"
 #include "support/error.hpp"
 
@@ -83,8 +85,10 @@ void Evolution::set_visible(bool visible) {
 void Evolution::update(double frame_seconds) {
   if (searching()) return follow_search();
   if (!playing_) return;
+  // Most happens early, so it starts slowly.
+  const double generations_a_second = std::max(position_ * std::log1p(last_generation()) / replay_seconds, 1.5);
   // A frame after a spell behind another panel is long.
-  position_ += std::min(frame_seconds, 0.25) * std::max(last_generation() / replay_seconds, 2.0);
+  position_ += std::min(frame_seconds, 0.25) * generations_a_second;
   if (position_ >= last_generation()) scrub_to(last_generation());
 }
 
