@@ -1,5 +1,7 @@
 #include "app/panels/heart/speed_monitor.hpp"
 
+#include <ranges>
+
 #include "app/ui/plots.hpp"
 #include "app/ui/widgets.hpp"
 #include "sim/cardiac/measure/benchmark.hpp"
@@ -71,17 +73,17 @@ void SpeedMonitor::draw_plot(float height) const {
     ImPlot::PlotLine("##speed", &readings_[0].at, &readings_[0].giga_cells_per_second, count, 0, 0, sizeof(Reading));
     // The latest changes get their labels first, and one that finds no room in either row goes without.
     std::array<float, 2> free_until{FLT_MAX, FLT_MAX};
-    for (auto mark = marks_.rbegin(); mark != marks_.rend(); ++mark) {
+    for (const auto& [at, label] : std::views::reverse(marks_)) {
       ui::next_line(ui::palette().muted, 1);
-      ImPlot::PlotInfLines("##mark", &mark->at, 1);
-      const float width = ui::text_width(mark->label, ImGui::GetFontSize()) + ui::px(14);
-      const float left = std::min(std::max(ImPlot::PlotToPixels(mark->at, top).x, ImPlot::GetPlotPos().x),
+      ImPlot::PlotInfLines("##mark", &at, 1);
+      const float width = ui::text_width(label, ImGui::GetFontSize()) + ui::px(14);
+      const float left = std::min(std::max(ImPlot::PlotToPixels(at, top).x, ImPlot::GetPlotPos().x),
                                   ImPlot::GetPlotPos().x + ImPlot::GetPlotSize().x - width);
       const std::size_t row = left + width <= free_until[0] ? 0 : 1;
       if (left + width > free_until[row]) continue;
       free_until[row] = left;
       const ImVec2 offset{1, 1 + ui::px(24) * static_cast<float>(row)};
-      ImPlot::Annotation(mark->at, top, ui::as_vec4(ui::palette().control), offset, true, "%s", mark->label.c_str());
+      ImPlot::Annotation(at, top, ui::as_vec4(ui::palette().control), offset, true, "%s", label.c_str());
     }
   });
 }
