@@ -59,10 +59,11 @@ TEST(Lectures, KernelSpeed) {
   lecture.look_with_and_without_controls("speed-ups");
   lecture.click("Roofline");
   lecture.look("roofline");
+  lecture.resize({1920, 1080});
   lecture.click("Save CSV");
   lecture.click("Save chart");
   EXPECT_THAT(read_file(lecture.exported().at(0), 10'000), testing::HasSubstr("\nserial,f32,"));
-  EXPECT_GT(read_png(lecture.exported().at(1)).width, 600);
+  EXPECT_GT(read_png(lecture.exported().at(1)).width, 900);
 
   measure(lecture, "Block sweep");
   const std::vector<BenchResult> swept = lecture.panel().measurements().shapes()->progress().results;

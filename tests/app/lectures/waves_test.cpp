@@ -47,6 +47,11 @@ TEST(Lectures, SpiralWaves) {
   lecture.look("fibrillation");
   lecture.present(false);
   lecture.look("controls");
+  lecture.click("Timeline", {0.35F, 0.5F});
+  lecture.settle();
+  EXPECT_EQ(lecture.lane().survey.tip_count, 1);
+  lecture.click("Timeline", {0.999F, 0.5F});
+  lecture.settle();
   lecture.present();
   lecture.until([&] {
     lecture.press(ImGuiKey_LeftArrow);
@@ -58,8 +63,13 @@ TEST(Lectures, SpiralWaves) {
   lecture.press(ImGuiKey_Space);
   lecture.hurry_until(650);
   lecture.click(tissue, {0.3F, 0.3F});
+  lecture.press(ImGuiKey_Space);
   lecture.press(ImGuiKey_D);
-  lecture.hurry_until(lecture.time() + 200);
+  lecture.settle();
+  lecture.press(ImGuiKey_Space);
+  lecture.hurry_until(lecture.time() + 120);
+  EXPECT_EQ(lecture.lane().survey.tip_count, 0);
+  lecture.hurry_until(lecture.time() + 80);
   EXPECT_TRUE(is_quiet(lecture));
 
   choose_scenario(lecture, ImGuiKey_7, "Anchored spiral");
@@ -70,6 +80,7 @@ TEST(Lectures, SpiralWaves) {
   lecture.look("ablation");
   lecture.hurry_until(lecture.time() + 300);
   EXPECT_TRUE(is_quiet(lecture));
+  EXPECT_THAT(lecture.application().services().notices.current(), testing::IsEmpty());
 }
 
 }  // namespace
