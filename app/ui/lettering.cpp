@@ -17,7 +17,6 @@ void draw_label(ImDrawList& list, std::string_view words, ImVec2 at, ImVec2 anch
 }
 
 float text_width(std::string_view words, float size, Face face) {
-  if (words.empty()) return 0;
   return font(face)->CalcTextSizeA(std::max(std::round(size), 4.0F), FLT_MAX, 0, begin_of(words), end_of(words)).x;
 }
 

@@ -53,7 +53,7 @@ std::vector<MapPoint> MapView::dots(const Camera& camera) const {
   std::set<std::pair<int, int>> taken;
   for (auto at = std::ranges::find(shades, goal); at != shades.end(); at = std::find(at + 1, shades.end(), goal)) {
     const int pixel = static_cast<int>(at - shades.begin()), x = pixel % window.width, y = pixel / window.width;
-    if (!taken.emplace(x / apart, y / apart).second) continue;
+    if (!taken.insert({x / apart, y / apart}).second) continue;
     if (found.size() == most_dots) return {};
     found.push_back({(window.x + x) << window.level, (window.y + y) << window.level});
   }

@@ -120,7 +120,7 @@ void MembranePanel::draw_error(ui::Rect& area) {
   const ImVec2 padding = ImGui::GetStyle().WindowPadding;
   const float wrap = std::max(area.size().x - button_width - 3 * padding.x, ui::px(100));
   const ImVec2 extent = ui::font(ui::Face::mono)->CalcTextSizeA(size, FLT_MAX, wrap, bench_.error.c_str());
-  const float height = std::max(extent.y, ImGui::GetFrameHeight()) + 2 * padding.y + 1;
+  const float height = ui::card_height(std::max(extent.y, ImGui::GetFrameHeight()));
   ui::card("error", ui::cut_top(area, std::min(height, area.size().y / 3)), [&] {
     ImGui::GetWindowDrawList()->AddText(ui::font(ui::Face::mono), size, ImGui::GetCursorScreenPos(),
                                         ui::palette().danger, bench_.error.c_str(), nullptr, wrap);

@@ -1,17 +1,15 @@
-#include "app/panels/membrane/membrane_panel.hpp"
 #include "tests/app/lectures/lecture.hpp"
+#include "tests/app/membrane/workbench.hpp"
 
 namespace rotor::test {
 namespace {
 
 const membrane::Snapshot& after(Lecture& lecture, std::initializer_list<const char*> clicks) {
-  app::psys::Workbench& bench = lecture.front<app::MembranePanel>().bench();
   for (const char* label : clicks) {
     lecture.click(label);
-    int calm_frames = 0;
-    lecture.until([&] { return (calm_frames = bench.busy() ? 0 : calm_frames + 1) > 2; });
+    settled_system(lecture);
   }
-  return *bench.snapshot();
+  return *bench_of(lecture).snapshot();
 }
 
 void draw_formula(Lecture& lecture, int variables) {
@@ -43,7 +41,7 @@ TEST(Lectures, Membranes) {
   draw_formula(lecture, gpu ? 22 : 18);
   EXPECT_EQ(after(lecture, {"To the end"}).answer->satisfiable, true);
   lecture.look("map");
-  EXPECT_GT(lecture.pixels_of(IM_COL32(90, 245, 175, 255), "Map picture"), 100) << "green dots to click on";
+  EXPECT_GT(lecture.pixels_of(answer_colour, "Map picture"), 100) << "green dots to click on";
   draw_formula(lecture, gpu ? 14 : 12);
   after(lecture, {"Compare"});
   lecture.look_with_and_without_controls("compare");

@@ -5,12 +5,13 @@
 #include <algorithm>
 
 #include "app/ui/theme.hpp"
-#include "tests/app/window_driver.hpp"
+#include "tests/app/membrane/workbench.hpp"
 
 namespace rotor::app {
 namespace {
 
 using namespace membrane;
+using test::answer_colour;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
@@ -22,14 +23,8 @@ class MembranePanelTest : public testing::Test {
  protected:
   MembranePanelTest() { window.click("Membranes"); }
 
-  psys::Workbench& bench() { return dynamic_cast<MembranePanel&>(window.application().panel()).bench(); }
-
-  // What is on show once everything asked for has been done.
-  const Snapshot& shown() {
-    int calm_frames = 0;
-    window.until([&] { return (calm_frames = bench().busy() ? 0 : calm_frames + 1) > 2; });
-    return *bench().snapshot();
-  }
+  psys::Workbench& bench() { return test::bench_of(window); }
+  const Snapshot& shown() { return test::settled_system(window); }
 
   const Snapshot& after_click(const std::string& label, ImVec2 share = {0.5F, 0.5F}) {
     window.click(label, share);
@@ -101,7 +96,6 @@ TEST_F(MembranePanelTest, SolvesATypedFormulaAndKeepsItThroughATypo) {
 }
 
 TEST_F(MembranePanelTest, TheMapShowsTheAnswerAndZoomsToAMembrane) {
-  constexpr ImU32 answer_colour = IM_COL32(90, 245, 175, 255);
   load_number("3599");
   EXPECT_EQ(after_click("To the end").answer->headline, "3599 = 59 × 61");
   const std::size_t witness = *shown().answer->witness;
