@@ -1,7 +1,7 @@
 #include "app/command_line.hpp"
 
 #include "app/commands/commands.hpp"
-#include "app/guest_kernels.hpp"
+#include "app/register_kernels.hpp"
 #include "support/error.hpp"
 
 namespace rotor::app {
@@ -15,7 +15,7 @@ int run_command_line(const std::vector<std::string>& arguments, std::ostream& ou
   };
   CLI::App rotor("Live simulations for teaching GPU computing. With no command, opens the window.", "rotor");
   try {
-    add_guest_kernels();
+    register_kernels();
     rotor.set_version_flag("--version", "rotor " ROTOR_VERSION);
     rotor.require_subcommand(0, 1);
     add_window_command(rotor, console);

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "sim/cardiac/scenario_file.hpp"
+#include "sim/cardiac/files/scenario_file.hpp"
 
 namespace rotor::app {
 
 render::Image tissue_image(cardiac::Simulation& simulation) {
   const int n = simulation.tissue().n();
-  cardiac::Canvas canvas{n, cardiac::divide_up(n, render::largest_image_side)};
+  cardiac::Canvas canvas{n, cardiac::divide_up(n, render::max_image_side)};
   const int side = canvas.side();
   std::vector<cardiac::Texel> texels(static_cast<std::size_t>(side) * side);
   canvas.texels = texels.data();
@@ -22,18 +22,18 @@ render::Image tissue_image(cardiac::Simulation& simulation) {
   return image;
 }
 
-render::ImageNotes image_notes(const cardiac::Course& course, const cardiac::Setup& setup) {
+render::ImageNotes image_notes(const cardiac::RunState& run_state, const cardiac::Setup& setup) {
   std::string parameters;
   for (const cardiac::ParameterInfo& info : cardiac::parameter_table) {
-    parameters += fmt::format("{}={} ", info.name, course.parameters().*info.member);
+    parameters += fmt::format("{}={} ", info.name, run_state.parameters().*info.member);
   }
-  parameters += fmt::format("n={} length={} kernel={} precision={}", course.scenario->n, course.scenario->length,
+  parameters += fmt::format("n={} length={} kernel={} precision={}", run_state.scenario->n, run_state.scenario->length,
                             setup.kernel, name_of(setup.precision));
-  return {{"Title", course.scenario->title},
+  return {{"Title", run_state.scenario->title},
           {"Software", "Rotor " ROTOR_VERSION},
-          {"Simulated time", fmt::format("{}", course.time)},
+          {"Simulated time", fmt::format("{}", run_state.time)},
           {"Parameters", parameters},
-          {"Scenario", scenario_to_toml(*course.scenario)}};
+          {"Scenario", scenario_to_toml(*run_state.scenario)}};
 }
 
 }  // namespace rotor::app

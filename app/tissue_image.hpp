@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/image.hpp"
-#include "sim/cardiac/simulation.hpp"
+#include "sim/cardiac/simulation/simulation.hpp"
 
 namespace rotor::app {
 
@@ -9,6 +9,6 @@ namespace rotor::app {
 render::Image tissue_image(cardiac::Simulation& simulation);
 
 // What a picture of a run carries with it: the time, the parameters, and the scenario that repeats it.
-render::ImageNotes image_notes(const cardiac::Course& course, const cardiac::Setup& setup);
+render::ImageNotes image_notes(const cardiac::RunState& run_state, const cardiac::Setup& setup);
 
 }  // namespace rotor::app

@@ -52,12 +52,12 @@ const Texture& FieldPainter::texture_of(const ColourMap& map) {
 }
 
 void FieldPainter::paint(const Texture& field, const FieldLook& look, glm::vec4 source, glm::vec4 target) {
-  constexpr int most_taps = 10;
+  constexpr int max_taps = 10;
   glm::ivec4 viewport;
   glGetIntegerv(GL_VIEWPORT, glm::value_ptr(viewport));
   const glm::vec2 pixel{(source.z - source.x) / ((target.z - target.x) * viewport.z),
                         (source.w - source.y) / ((target.w - target.y) * viewport.w)};
-  const int taps = std::clamp(static_cast<int>(std::ceil(pixel.x * field.width() - 0.25F)), 1, most_taps);
+  const int taps = std::clamp(static_cast<int>(std::ceil(pixel.x * field.width() - 0.25F)), 1, max_taps);
   const glm::vec4 clip = (target * 2.0F - 1.0F) * glm::vec4(1, -1, 1, -1);
   const glm::vec3 hole = glm::vec3(scar_colour[0], scar_colour[1], scar_colour[2]) / 255.0F;
 

@@ -19,7 +19,7 @@ struct Image {
 // Keys and UTF-8 text that travel inside a PNG.
 using ImageNotes = std::vector<std::pair<std::string, std::string>>;
 
-inline constexpr int largest_image_side = 8192;
+inline constexpr int max_image_side = 8192;
 
 std::string encode_png(const Image& image, const ImageNotes& notes = {});
 

@@ -37,7 +37,7 @@ Texture::Texture(const Image& image, Filter filter) : Texture(image.width, image
   upload(image.pixels.data());
 }
 
-int Texture::largest_side() {
+int Texture::max_side() {
   GLint side = 0;
   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &side);
   return side;

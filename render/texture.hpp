@@ -14,7 +14,7 @@ class Texture {
   Texture(int width, int height, Format format, Filter filter = Filter::smooth);
   Texture(const Image& image, Filter filter);
 
-  static int largest_side();
+  static int max_side();
 
   GLuint id() const { return object_; }  // also an ImTextureID
   int width() const { return width_; }

@@ -10,8 +10,8 @@ namespace rotor {
 
 // A stored format: one JSON object that says what it is.
 struct JsonFormat {
-  static constexpr int deepest_nesting = 16;
-  static constexpr JsonLimits limits{deepest_nesting, 100'000, 100, 1'000'000};
+  static constexpr int max_nesting = 16;
+  static constexpr JsonLimits limits{max_nesting, 100'000, 100, 1'000'000};
 
   const char* name;
   int version;

@@ -32,7 +32,7 @@ class Counter final : public nlohmann::json::json_sax_t {
  private:
   struct Container {
     const char* kind;
-    int most_entries;
+    int max_entries;
     int entries = 0;
   };
 
@@ -40,7 +40,7 @@ class Counter final : public nlohmann::json::json_sax_t {
     if (open_.empty()) return true;
     if (std::ssize(open_) > limits_.nesting) refuse("it is nested more than {} deep", limits_.nesting);
     Container& parent = open_.back();
-    if (++parent.entries > parent.most_entries) refuse("{} has more than {} entries", parent.kind, parent.most_entries);
+    if (++parent.entries > parent.max_entries) refuse("{} has more than {} entries", parent.kind, parent.max_entries);
     return true;
   }
 

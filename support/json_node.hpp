@@ -11,7 +11,7 @@ namespace rotor {
 // A value in a file, which knows the way to itself and names it in every refusal.
 class JsonNode {
  public:
-  static constexpr std::size_t longest_name = 120;  // bytes
+  static constexpr std::size_t max_name_length = 120;  // bytes
 
   JsonNode(const nlohmann::json& value, std::string path) : value_(value), path_(std::move(path)) {}
 
@@ -37,7 +37,7 @@ class JsonNode {
     return items;
   }
 
-  std::string text(std::size_t longest = longest_name) const {
+  std::string text(std::size_t longest = max_name_length) const {
     if (!value_.is_string() || value_.get_ref<const std::string&>().size() > longest)
       fail(fmt::format("must be a text of at most {} bytes", longest));
     return value_;

@@ -23,11 +23,11 @@ struct BenchOptions {
 };
 
 // A kernel is timed once for each value of the setting that it listens to.
-std::vector<Setup> setups_of(const KernelVersion& kernel, Precision precision, const BenchOptions& options) {
+std::vector<Setup> setups_of(const KernelInfo& kernel, Precision precision, const BenchOptions& options) {
   std::vector<Setup> setups;
-  if (kernel.tuning == KernelVersion::Tuning::block) {
+  if (kernel.tuning == KernelInfo::Tuning::block) {
     for (const std::string& block : options.blocks) setups.push_back({kernel.name, precision, parse_block(block)});
-  } else if (kernel.tuning == KernelVersion::Tuning::cache_strip) {
+  } else if (kernel.tuning == KernelInfo::Tuning::cache_strip) {
     for (const int threads : options.threads) setups.push_back({kernel.name, precision, {}, {}, threads});
   } else {
     setups.push_back({kernel.name, precision});
@@ -42,7 +42,7 @@ std::vector<BenchCase> cases_of(BenchOptions options) {
   }
   for (const std::string& block : options.blocks) parse_block(block);
   if (options.kernels.empty()) {
-    for (const KernelVersion& kernel : kernel_table()) {
+    for (const KernelInfo& kernel : kernel_table()) {
       if (kernel.unavailable_reason().empty()) options.kernels.emplace_back(kernel.name);
     }
   }
@@ -51,7 +51,7 @@ std::vector<BenchCase> cases_of(BenchOptions options) {
     for (const long long n : options.sizes) {
       check_grid_size(n);
       for (const std::string& name : options.kernels) {
-        const KernelVersion& kernel = require_kernel(name, parse_precision(precision));
+        const KernelInfo& kernel = require_kernel(name, parse_precision(precision));
         Tissue::check_fits(static_cast<int>(n), parse_precision(precision), kernel.place);
         for (const Setup& setup : setups_of(kernel, parse_precision(precision), options)) {
           cases.push_back({setup, static_cast<int>(n), options.scars});
@@ -121,7 +121,7 @@ CLI::App& add_bench_command(CLI::App& rotor, const Console& console) {
   bench.add_option("--precision", options->precisions, "f32, f64 or both")->delimiter(',')->capture_default_str();
   bench.add_option("-o,--threads", options->threads, "Thread counts for the cpu kernel [all]")
       ->delimiter(',')
-      ->check(CLI::Range(1, Setup::most_threads));
+      ->check(CLI::Range(1, Setup::max_threads));
   bench.add_flag("--scars", options->scars, "Scatter scars over the tissue");
   bench.add_option("--samples", options->effort.samples, "Timed samples")
       ->check(CLI::Range(1, 1000))

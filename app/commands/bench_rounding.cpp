@@ -1,8 +1,8 @@
 #include "app/commands/commands.hpp"
 #include "app/commands/terminal_progress.hpp"
+#include "sim/cardiac/files/scenario_file.hpp"
+#include "sim/cardiac/kernels/setup.hpp"
 #include "sim/cardiac/measure/rounding.hpp"
-#include "sim/cardiac/scenario_file.hpp"
-#include "sim/cardiac/setup.hpp"
 #include "support/error.hpp"
 
 namespace rotor::app {

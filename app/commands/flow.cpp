@@ -31,18 +31,18 @@ void report(const Trace& trace, bool recorded, const FlowOptions& options, const
 // Where the program cannot run, a recording of these very settings stands in, if there is one.
 void run_or_replay(const Program& program, const FlowOptions& options, const Console& console) {
   if (options.save) check_writable(*options.save);
-  const std::string obstacle = obstacle_to(program);
-  if (obstacle.empty()) return report(run(program), false, options, console);
+  const std::string reason = unavailable_reason(program);
+  if (reason.empty()) return report(run(program), false, options, console);
   const std::optional<std::string> name = recording_of(program);
   if (!name)
-    refuse("this cannot run here ({}), and no recording has these settings; see 'rotor flow replay --help'", obstacle);
-  console.err << fmt::format("rotor: note: {}, so this is the recording {}\n", obstacle, *name);
+    refuse("this cannot run here ({}), and no recording has these settings; see 'rotor flow replay --help'", reason);
+  console.err << fmt::format("rotor: note: {}, so this is the recording {}\n", reason, *name);
   report(recording(*name), true, options, console);
 }
 
 void record_all(const std::filesystem::path& wanted, const Console& console) {
-  if (const std::string obstacle = obstacle_to(CholeskySettings{}); !obstacle.empty())
-    refuse("nothing can be recorded here: {}", obstacle);
+  if (const std::string reason = unavailable_reason(CholeskySettings{}); !reason.empty())
+    refuse("nothing can be recorded here: {}", reason);
   const std::filesystem::path folder = create_new_folder(wanted);
   for (const Program& program : recorded_programs()) {
     const std::string name = recording_of(program).value().append(trace_extension);
@@ -53,7 +53,7 @@ void record_all(const std::filesystem::path& wanted, const Console& console) {
 }  // namespace
 
 void add_split_options(CLI::App& command, cardiac::Split& split) {
-  const CLI::Range count(1, cardiac::Split::most_strips);
+  const CLI::Range count(1, cardiac::Split::max_strips);
   command.add_option("--strips", split.strips, "Strips on GPUs [one for each GPU, or 4 on a single one]")->check(count);
   command.add_option("--places", split.places, "GPUs, or parts of a single one, for the strips [one each]")
       ->check(count);
@@ -112,7 +112,7 @@ void add_flow_command(CLI::App& rotor, const Console& console) {
   cholesky.add_option("--tiles", options->cholesky.tiles, "Tiles a side")->capture_default_str();
   cholesky.add_option("--tile-size", options->cholesky.size, "Rows in a tile")->capture_default_str();
   cholesky.add_option("--places", options->cholesky.places, "GPUs, or parts of a single one [all, or 4]")
-      ->check(CLI::Range(1, cardiac::Split::most_strips));
+      ->check(CLI::Range(1, cardiac::Split::max_strips));
   cholesky.callback([options, &console] {
     check(options->cholesky);
     run_or_replay(options->cholesky, *options, console);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/commands/commands.hpp"
-#include "sim/cardiac/setup.hpp"
+#include "sim/cardiac/kernels/setup.hpp"
 
 namespace rotor::app {
 

@@ -14,17 +14,17 @@ namespace {
 using namespace flow;
 
 // "A=0.1 on GPU (Host has 1)"
-std::string describe(const Trace& trace, const Holding& holding) {
+std::string describe(const Trace& trace, const DataState& state) {
   std::vector<std::string_view> valid;
   std::string stale;
   for (int memory = 0; memory < std::ssize(trace.memories); ++memory) {
-    if (std::ranges::count(holding.valid, memory) != 0) {
+    if (std::ranges::count(state.valid, memory) != 0) {
       valid.push_back(trace.memories[memory]);
-    } else if (memory == trace.data[holding.data].home) {
-      stale = fmt::format(" ({} has {:g})", trace.memories[memory], holding.values[memory]);
+    } else if (memory == trace.data[state.data].home) {
+      stale = fmt::format(" ({} has {:g})", trace.memories[memory], state.values[memory]);
     }
   }
-  return fmt::format("{}={:g} on {}{}", trace.data[holding.data].name, holding.values[holding.valid.front()],
+  return fmt::format("{}={:g} on {}{}", trace.data[state.data].name, state.values[state.valid.front()],
                      fmt::join(valid, "+"), stale);
 }
 
@@ -37,8 +37,8 @@ void print_steps(const Trace& trace, std::ostream& out) {
                        format_seconds(step.end - step.start), describe_copies(trace, step));
     if (trace.program != "lesson") continue;
     std::vector<std::string> states;
-    for (const Holding& holding : holdings_after(trace, index + 1)) {
-      if (!holding.values.empty()) states.push_back(describe(trace, holding));
+    for (const DataState& state : states_after(trace, index + 1)) {
+      if (!state.values.empty()) states.push_back(describe(trace, state));
     }
     out << fmt::format("    {}\n", fmt::join(states, ", "));
   }
@@ -50,7 +50,7 @@ void print_steps(const Trace& trace, std::ostream& out) {
 void print_trace(const Trace& trace, bool recorded, bool with_steps, std::ostream& out) {
   out << fmt::format("{}\n{} on {} with {}\n\n", trace.title, recorded ? "Recorded" : "Run", trace.card, trace.runtime);
   if (with_steps || trace.program == "lesson") print_steps(trace, out);
-  for (const auto& [name, value] : findings_of(trace)) out << fmt::format("{:<19} {}\n", name, value);
+  for (const auto& [name, value] : summary_of(trace)) out << fmt::format("{:<19} {}\n", name, value);
 }
 
 void print_trace_json(const Trace& trace, bool recorded, std::ostream& out) {

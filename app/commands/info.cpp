@@ -3,7 +3,7 @@
 #include "app/commands/commands.hpp"
 #include "app/shell/window.hpp"
 #include "render/shared_texture.hpp"
-#include "sim/cardiac/kernel_table.hpp"
+#include "sim/cardiac/kernels/kernel_table.hpp"
 #include "sim/cardiac/kernels/kernels.hpp"
 #include "support/host.hpp"
 #include "support/units.hpp"

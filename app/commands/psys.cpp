@@ -159,15 +159,15 @@ class Run {
   }
 
   void print_text(bool halted, const Answer& answer) const {
-    constexpr std::size_t most_objects = 100;
+    constexpr std::size_t max_objects = 100;
     const auto line = [&](std::string_view name, const auto& value) {
       console_.out << fmt::format("{:<12} {}\n", name, value);
     };
     if (halted && problem_.family != Family::None) console_.out << answer.headline << ": " << answer.detail << '\n';
     line("steps", fmt::format("{} ({})", engine_->steps(), halted ? "halted" : "not halted"));
     line("membranes", engine_->membranes());
-    line("environment", spell(model_, engine_->environment(), most_objects));
-    if (!model_.is_tissue()) line("skin", spell(model_, skin(), most_objects));
+    line("environment", spell(model_, engine_->environment(), max_objects));
+    if (!model_.is_tissue()) line("skin", spell(model_, skin(), max_objects));
     line("engine", fmt::format("{} on {}, {}, {}", name_of(options_.kind), name_of(options_.processor),
                                format_seconds(seconds_), format_bytes(engine_->bytes())));
   }

@@ -184,7 +184,7 @@ void add_psys_bench_command(CLI::App& parent, const Console& console) {
       ->check(CLI::Range(1, limits::divisions));
   psys->add_option("--factor", arguments->numbers, "Run every engine on these numbers, not the usual set")
       ->delimiter(',')
-      ->check(CLI::Range(limits::smallest_number, limits::largest_number));
+      ->check(CLI::Range(limits::min_number, limits::max_number));
   psys->add_option("--device", arguments->device, "Only this one")->check(CLI::IsMember({"cpu", "gpu"}));
   CLI::Option* csv = psys->add_flag("--csv", arguments->csv, "Print CSV");
   psys->add_flag("--json", arguments->json, "Print one JSON object")->excludes(csv);

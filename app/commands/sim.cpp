@@ -4,8 +4,8 @@
 #include "app/commands/flow_options.hpp"
 #include "app/commands/terminal_progress.hpp"
 #include "app/tissue_image.hpp"
+#include "sim/cardiac/files/scenario_file.hpp"
 #include "sim/cardiac/measure/benchmark.hpp"
-#include "sim/cardiac/scenario_file.hpp"
 #include "sim/cardiac/work_timer.hpp"
 #include "sim/flow/heart/strips_kernel.hpp"
 #include "support/error.hpp"
@@ -15,8 +15,8 @@ namespace rotor::app {
 namespace {
 using namespace cardiac;
 
-constexpr double most_steps = 1e11;
-constexpr double most_plots = 1e5;
+constexpr double max_steps = 1e11;
+constexpr double max_plots = 1e5;
 
 struct SimOptions {
   std::string scenario = "classic";
@@ -39,8 +39,8 @@ Scenario scenario_of(const SimOptions& options) {
   const double duration = scenario.duration = options.duration.value_or(scenario.duration);
   if (!(duration > 0 && duration <= 1e9))
     refuse("the time to simulate must be above 0 and at most 1e9, not {}", duration);
-  if (const double plot = options.plot_interval; !(plot >= 0) || (plot > 0 && duration / plot > most_plots)) {
-    refuse("-p must be 0, or an interval that gives at most {} pictures, not {}", most_plots, plot);
+  if (const double plot = options.plot_interval; !(plot >= 0) || (plot > 0 && duration / plot > max_plots)) {
+    refuse("-p must be 0, or an interval that gives at most {} pictures, not {}", max_plots, plot);
   }
   return scenario;
 }
@@ -59,7 +59,7 @@ Setup setup_of(const SimOptions& options) {
 }
 
 std::string png_of(Simulation& simulation) {
-  return render::encode_png(tissue_image(simulation), image_notes(simulation.course(), simulation.setup()));
+  return render::encode_png(tissue_image(simulation), image_notes(simulation.run_state(), simulation.setup()));
 }
 
 // Returns the seconds spent stepping, which leave out pictures.
@@ -74,7 +74,7 @@ double run_to_end(Simulation& simulation, double plot_interval, const Console& c
   WorkTimer timer;
   double seconds = 0;
   int plots = 0;
-  for (long long batch = simulation.anatomy().steps_per_pass; simulation.time() < duration;) {
+  for (long long batch = simulation.layout().steps_per_pass; simulation.time() < duration;) {
     const double next_plot = plot_interval > 0 ? (plots + 1) * plot_interval : HUGE_VAL;
     timer.start(simulation.tissue().place());
     const bool whole_batch = simulation.advance(batch, std::min(duration, next_plot)) == batch;
@@ -92,10 +92,10 @@ double run_to_end(Simulation& simulation, double plot_interval, const Console& c
 void run_sim(const SimOptions& options, const Console& console) {
   Simulation simulation(scenario_of(options), setup_of(options));
   const Scenario& scenario = simulation.scenario();
-  const double dt = simulation.course().scheme().dt;
-  if (scenario.duration / dt > most_steps) {
+  const double dt = simulation.run_state().scheme().dt;
+  if (scenario.duration / dt > max_steps) {
     refuse("t = {} would take {:.1e} steps on this grid; the limit is {:.0e}", scenario.duration,
-           scenario.duration / dt, most_steps);
+           scenario.duration / dt, max_steps);
   }
   if (options.png) check_writable(*options.png);
   if (options.px || options.py || options.nocomm) {
@@ -110,19 +110,19 @@ void run_sim(const SimOptions& options, const Console& console) {
   }
 
   const double seconds = run_to_end(simulation, options.plot_interval, console);
-  const Survey survey = simulation.survey();
-  if (!survey.finite) throw std::runtime_error("the field is no longer finite");
+  const TipScan tip_scan = simulation.tip_scan();
+  if (!tip_scan.finite) throw std::runtime_error("the field is no longer finite");
   if (options.png) replace_file(*options.png, png_of(simulation));
 
   const Norms norms = simulation.norms();
-  const long long steps = simulation.course().steps;
+  const long long steps = simulation.run_state().steps;
   const double rate = static_cast<double>(steps) * scenario.n * scenario.n / seconds;
   const Precision precision = simulation.setup().precision;
   if (options.json) {
     console.out << nlohmann::ordered_json{{"iterations", steps},
                                           {"max", norms.max},
                                           {"l2norm", norms.l2},
-                                          {"tips", survey.tip_count},
+                                          {"tips", tip_scan.tip_count},
                                           {"seconds", seconds},
                                           {"cells_per_second", rate},
                                           {"kernel", simulation.setup().kernel},

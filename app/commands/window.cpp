@@ -2,7 +2,7 @@
 
 #include "app/commands/commands.hpp"
 #include "app/panels/panels.hpp"
-#include "sim/cardiac/scenario_file.hpp"
+#include "sim/cardiac/files/scenario_file.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -22,11 +22,11 @@ struct WindowOptions {
   std::optional<std::pair<int, int>> size;
 };
 
-cardiac::Lab lab_of(const WindowOptions& options) {
+cardiac::Session session_of(const WindowOptions& options) {
   const cardiac::Scenario scenario = cardiac::load_scenario(options.scenario, options.n);
-  cardiac::Lab lab(scenario, {options.kernel, cardiac::parse_precision(options.precision)});
-  lab.set_flat_out(options.fast);
-  return lab;
+  cardiac::Session session(scenario, {options.kernel, cardiac::parse_precision(options.precision)});
+  session.set_full_speed(options.fast);
+  return session;
 }
 
 void run_frames(Application& application, const WindowOptions& options, const Console& console) {
@@ -49,10 +49,10 @@ void run_window(const WindowOptions& options, const Console& console) {
   if (std::error_code ignored; options.file && !std::filesystem::exists(*options.file, ignored)) {
     refuse("'{}' is neither a command nor a file; see rotor --help", *options.file);
   }
-  cardiac::Lab lab = lab_of(options);
+  cardiac::Session session = session_of(options);
   const auto size =
       options.size ? std::optional<WindowSize>({options.size->first, options.size->second}) : std::nullopt;
-  Application application(size, all_panels(lab));
+  Application application(size, all_panels(session));
   if (options.file) application.open(*options.file);
   if (options.panel) application.show_panel(*options.panel);
   if (options.frames || options.screenshot) return run_frames(application, options, console);

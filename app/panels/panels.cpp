@@ -7,10 +7,10 @@
 
 namespace rotor::app {
 
-Application::MakePanels all_panels(cardiac::Lab& lab) {
-  return [&lab](Services& services) {
+Application::MakePanels all_panels(cardiac::Session& session) {
+  return [&session](Services& services) {
     std::vector<std::unique_ptr<Panel>> panels;
-    panels.push_back(std::make_unique<heart::HeartPanel>(services, std::move(lab)));
+    panels.push_back(std::make_unique<heart::HeartPanel>(services, std::move(session)));
     panels.push_back(std::make_unique<MembranePanel>(services));
     panels.push_back(std::make_unique<evolution::ImprovePanel>(services));
     panels.push_back(std::make_unique<FlowPanel>(services));

@@ -39,7 +39,7 @@ std::vector<std::string> extensions_of(const std::vector<std::unique_ptr<Panel>>
 Application::Application(std::optional<WindowSize> size, const MakePanels& make_panels) : window_(size) {
   const auto [settings, complaint] = load_settings();
   services_.settings = saved_settings_ = settings;
-  if (!complaint.empty()) services_.notices.complain(complaint);
+  if (!complaint.empty()) services_.notices.error(complaint);
   // After a panel throws in mid-frame, ImGui is put back in order without complaint.
   ImGui::GetIO().ConfigErrorRecoveryEnableAssert = ImGui::GetIO().ConfigErrorRecoveryEnableTooltip = false;
   // Tab and Ctrl+Tab are shortcuts here, and must not move ImGui's focus too.
@@ -73,7 +73,7 @@ void Application::frame(render::Image* picture) {
   ui::apply_theme(services_.settings.dark, ui_scale());
   window_.begin_frame();
   if (!GImGui->InputEventsTrail.empty()) since_event_.restart();
-  ui::forget_landmarks();
+  ui::clear_widget_rects();
   draw();
   window_.render();
   if (picture != nullptr) *picture = read_screen(whole_window());
@@ -96,7 +96,7 @@ void Application::guarded(const std::function<void()>& action) {
   try {
     action();
   } catch (const std::exception& error) {
-    services_.notices.complain(describe(error));
+    services_.notices.error(describe(error));
   }
 }
 
@@ -222,14 +222,14 @@ void Application::open(const std::filesystem::path& file) {
 }
 
 void Application::set_presenting(bool presenting) {
-  if (presenting && !services_.presenting) services_.notices.tell("Esc brings the controls back. F1 lists the keys.");
+  if (presenting && !services_.presenting) services_.notices.info("Esc brings the controls back. F1 lists the keys.");
   services_.presenting = presenting;
   window_.set_full_screen(presenting);
 }
 
 void Application::resize_ui(double change) {
   double& size = services_.settings.ui_size;
-  size = std::clamp(std::round((size + change) * 10) / 10, Settings::smallest_ui, Settings::largest_ui);
+  size = std::clamp(std::round((size + change) * 10) / 10, Settings::min_ui_size, Settings::max_ui_size);
 }
 
 void Application::save_screen_exports() {

@@ -14,7 +14,7 @@ void Exports::save(const std::string& name, std::function<std::string()> encode)
 
 void Exports::save_in(const fs::path& folder, const std::string& name, std::function<std::string()> encode) {
   run_in(folder, [this, name, encode = std::move(encode)](const fs::path& existing) {
-    notices_.tell("Saved " + write_new_file(existing / name, encode()).string());
+    notices_.info("Saved " + write_new_file(existing / name, encode()).string());
   });
 }
 
@@ -46,7 +46,7 @@ void Exports::work(const std::stop_token& stop) {
     try {
       job();
     } catch (const std::exception& error) {
-      notices_.complain(error.what());
+      notices_.error(error.what());
     }
     job = nullptr;
     lock.lock();

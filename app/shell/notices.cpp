@@ -7,14 +7,14 @@
 
 namespace rotor::app {
 namespace {
-constexpr std::size_t most_shown = 3;
+constexpr std::size_t max_shown = 3;
 constexpr double seconds_shown = 5, seconds_shown_for_error = 12;
 }  // namespace
 
 void Notices::post(Notice notice) {
   const std::scoped_lock lock(mutex_);
   std::erase_if(notices_, [&](const Notice& old) { return old.text == notice.text; });
-  if (notices_.size() == most_shown) notices_.erase(notices_.begin());
+  if (notices_.size() == max_shown) notices_.erase(notices_.begin());
   notices_.push_back(std::move(notice));
   Window::wake();
 }

@@ -17,8 +17,8 @@ class Notices {
     Stopwatch age;
   };
 
-  void tell(std::string text) { post({std::move(text), false}); }
-  void complain(std::string text) { post({std::move(text), true}); }
+  void info(std::string text) { post({std::move(text), false}); }
+  void error(std::string text) { post({std::move(text), true}); }
 
   std::vector<Notice> current() const;
   // Returns whether any went.

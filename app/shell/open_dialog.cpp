@@ -44,7 +44,7 @@ std::optional<fs::path> OpenDialog::draw_entries() {
       ImGui::PushID(i);
       if (ImGui::Selectable("")) clicked = folder_ / entry.name;
       ImGui::PopID();
-      ui::mark(entry.name);
+      ui::name_widget(entry.name);
       ui::draw_label(*ImGui::GetWindowDrawList(), entry.name + (entry.is_file ? "" : "/"),
                      ImGui::GetItemRectMin() + ui::px(8, 4), {0, 0}, ImGui::GetFontSize(),
                      entry.is_file ? ui::palette().text : ui::palette().muted, 0, ui::Face::regular);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/shell/exports.hpp"
-#include "app/ui/landmarks.hpp"
+#include "app/ui/widget_rects.hpp"
 
 namespace rotor::app {
 

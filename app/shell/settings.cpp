@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int format_version = 1;
-constexpr std::size_t largest_file = 16'000;
+constexpr std::size_t max_file_bytes = 16'000;
 
 Settings parse(const std::string& text, const Settings& defaults) {
   const nlohmann::json file = nlohmann::json::parse(text);
@@ -22,7 +22,7 @@ Settings parse(const std::string& text, const Settings& defaults) {
   nlohmann::json merged = defaults;
   merged.update(file);
   Settings settings = merged;
-  settings.ui_size = std::clamp(settings.ui_size, Settings::smallest_ui, Settings::largest_ui);
+  settings.ui_size = std::clamp(settings.ui_size, Settings::min_ui_size, Settings::max_ui_size);
   return settings;
 }
 
@@ -38,7 +38,7 @@ LoadedSettings load_settings() {
   std::error_code ignored;
   if (!fs::exists(path, ignored)) return {defaults};
   try {
-    return {parse(read_file(path, largest_file), defaults)};
+    return {parse(read_file(path, max_file_bytes), defaults)};
   } catch (const std::exception&) {
     fs::path aside;
     for (int number = 1; aside.empty() || fs::exists(aside, ignored); ++number)

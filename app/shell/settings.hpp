@@ -7,7 +7,7 @@ namespace rotor::app {
 
 // What lasts between runs.
 struct Settings {
-  static constexpr double smallest_ui = 0.6, largest_ui = 1.6;
+  static constexpr double min_ui_size = 0.6, max_ui_size = 1.6;
 
   bool dark = true;
   double ui_size = 1;

@@ -60,7 +60,7 @@ void draw_help(bool& open, const std::string& panel_title, std::span<const Short
   ui::card("panel", left, [&] {
     ui::title(panel_title);
     list(panel);
-    ui::mark("Help: panel");
+    ui::name_widget("Help: panel");
   });
   ui::card("everywhere", right, [&] {
     ui::title("Everywhere");

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "app/ui/landmarks.hpp"
 #include "app/ui/theme.hpp"
+#include "app/ui/widget_rects.hpp"
 
 namespace rotor::app::ui {
 namespace {
@@ -70,7 +70,7 @@ void code(const char* id, std::string_view source) {
   }
   ImGui::EndChild();
   ImGui::PopStyleVar();
-  mark("Code");
+  name_widget("Code");
 }
 
 }  // namespace rotor::app::ui

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "app/ui/landmarks.hpp"
+#include "app/ui/widget_rects.hpp"
 
 // How a panel divides its room.
 namespace rotor::app::ui {

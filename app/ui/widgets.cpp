@@ -101,7 +101,7 @@ bool button(const std::string& label, std::string_view tip, const ButtonStyle& s
   ImGui::PopStyleVar();
   ImGui::PopStyleColor(style.selected ? 4 : 0);
   ImGui::EndDisabled();
-  mark(label, width_of(label) <= ImGui::GetItemRectSize().x);
+  name_widget(label, width_of(label) <= ImGui::GetItemRectSize().x);
   tooltip(style.disabled_because.empty() ? tip : style.disabled_because);
   return clicked;
 }
@@ -132,7 +132,7 @@ bool checkbox(const std::string& label, bool& value, std::string_view tip) {
   ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, px(3));
   const bool changed = ImGui::Checkbox(label.c_str(), &value);
   ImGui::PopStyleVar();
-  mark(label);
+  name_widget(label);
   tooltip(tip);
   return changed;
 }
@@ -152,7 +152,7 @@ bool slider(const std::string& label, double& value, double low, double high, st
     value = std::clamp(logarithmic ? std::exp(warped) : warped, low, high);
   }
   fill_bar(share);
-  mark(label, label_bar(std::string_view(label).substr(0, label.find("##")), shown));
+  name_widget(label, label_bar(std::string_view(label).substr(0, label.find("##")), shown));
   tooltip(tip);
   return changed;
 }
@@ -173,7 +173,7 @@ bool number_field(const std::string& name, int& value, std::string_view tip, flo
   if (ImGui::IsItemActivated()) typed = value;
   const bool finished = ImGui::IsItemDeactivatedAfterEdit();
   if (finished) value = typed;
-  mark(name);
+  name_widget(name);
   tooltip(tip);
   return finished;
 }
@@ -182,7 +182,7 @@ bool text_field(const std::string& name, std::string& value, std::string_view ti
   ImGui::SetNextItemWidth(resolve(width));
   const bool entered = ImGui::InputText(("##" + name).c_str(), &value,
                                         ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
-  mark(name);
+  name_widget(name);
   tooltip(tip);
   return entered;
 }

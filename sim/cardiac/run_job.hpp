@@ -2,7 +2,7 @@
 
 #include "rotor_build.hpp"
 #include "sim/cardiac/cuda/run_job.hpp"
-#include "sim/cardiac/setup.hpp"
+#include "sim/cardiac/kernels/setup.hpp"
 
 namespace rotor::cardiac {
 

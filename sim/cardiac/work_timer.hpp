@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "sim/cardiac/setup.hpp"
+#include "sim/cardiac/kernels/setup.hpp"
 #include "support/stopwatch.hpp"
 
 namespace rotor::cardiac {

@@ -53,15 +53,15 @@ Traffic traffic_of(const Trace& trace) {
   return traffic;
 }
 
-std::vector<Holding> holdings_after(const Trace& trace, int steps) {
-  std::vector<Holding> holdings;
-  holdings.reserve(trace.data.size());
+std::vector<DataState> states_after(const Trace& trace, int steps) {
+  std::vector<DataState> states;
+  states.reserve(trace.data.size());
   for (const Datum& datum : trace.data)
-    holdings.push_back({static_cast<int>(holdings.size()), {datum.home}, datum.first_values});
+    states.push_back({static_cast<int>(states.size()), {datum.home}, datum.first_values});
   for (int step = 0; step < steps; ++step) {
-    for (const Holding& holding : trace.steps[step].holdings) holdings[holding.data] = holding;
+    for (const DataState& state : trace.steps[step].states) states[state.data] = state;
   }
-  return holdings;
+  return states;
 }
 
 std::vector<int> levels_of(const Trace& trace) {

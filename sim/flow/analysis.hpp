@@ -21,7 +21,7 @@ struct Traffic {
 Traffic traffic_of(const Trace& trace);
 
 // The state of every datum when so many steps are done.
-std::vector<Holding> holdings_after(const Trace& trace, int steps);
+std::vector<DataState> states_after(const Trace& trace, int steps);
 
 // For each step, the longest chain of steps that must come before it. Nothing passes a taskwait.
 std::vector<int> levels_of(const Trace& trace);

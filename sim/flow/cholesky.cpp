@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "sim/cardiac/setup.hpp"
+#include "sim/cardiac/kernels/setup.hpp"
 #include "sim/flow/analysis.hpp"
 #include "sim/flow/listing.hpp"
 #include "sim/flow/mirrored.hpp"
@@ -41,7 +41,7 @@ class Tiles {
         tiles_(settings.tiles),
         size_(settings.size),
         area_(static_cast<std::size_t>(size_) * size_),
-        room_(runtime, area_ * tile_number(tiles_, 0)) {}
+        buffers_(runtime, area_ * tile_number(tiles_, 0)) {}
 
   int n() const { return tiles_ * size_; }
 
@@ -50,7 +50,7 @@ class Tiles {
     data_.clear();
     for (int i = 0; i < tiles_; ++i) {
       for (int j = 0; j <= i; ++j)
-        data_.push_back(room_.share(runtime_, fmt::format("A({},{})", i, j), area_ * tile_number(i, j), area_));
+        data_.push_back(buffers_.share(runtime_, fmt::format("A({},{})", i, j), area_ * tile_number(i, j), area_));
     }
   }
 
@@ -59,16 +59,16 @@ class Tiles {
   int owner(int i, int j) const { return host_place + 1 + (i + j) % runtime_.machine().gpu_places(); }
 
   Work potrf(int k) {
-    return [=, this](const Worker& w) { algebra_.potrf(w, size_, tile(w.memory, k, k)); };
+    return [=, this](const TaskContext& w) { algebra_.potrf(w, size_, tile(w.memory, k, k)); };
   }
   Work trsm(int i, int k) {
-    return [=, this](const Worker& w) { algebra_.trsm(w, size_, tile(w.memory, k, k), tile(w.memory, i, k)); };
+    return [=, this](const TaskContext& w) { algebra_.trsm(w, size_, tile(w.memory, k, k), tile(w.memory, i, k)); };
   }
   Work syrk(int i, int k) {
-    return [=, this](const Worker& w) { algebra_.syrk(w, size_, tile(w.memory, i, k), tile(w.memory, i, i)); };
+    return [=, this](const TaskContext& w) { algebra_.syrk(w, size_, tile(w.memory, i, k), tile(w.memory, i, i)); };
   }
   Work gemm(int i, int j, int k) {
-    return [=, this](const Worker& w) {
+    return [=, this](const TaskContext& w) {
       algebra_.gemm(w, size_, tile(w.memory, i, k), tile(w.memory, j, k), tile(w.memory, i, j));
     };
   }
@@ -90,7 +90,7 @@ class Tiles {
   }
 
  private:
-  double* tile(int memory, int i, int j) const { return room_.in(memory) + area_ * tile_number(i, j); }
+  double* tile(int memory, int i, int j) const { return buffers_.in(memory) + area_ * tile_number(i, j); }
 
   // Of the lower triangle, on the host.
   template <class Visit>
@@ -110,7 +110,7 @@ class Tiles {
   int tiles_;
   int size_;
   std::size_t area_;
-  Mirrored<double> room_;
+  Mirrored<double> buffers_;
   std::vector<Data> data_;
 };
 
@@ -121,11 +121,11 @@ std::string name(const char* kernel, int i, int j) { return fmt::format("{} {},{
 }  // namespace
 
 void check(const CholeskySettings& settings) {
-  if (settings.tiles < 1 || settings.tiles > CholeskySettings::most_tiles) {
-    refuse("the matrix must be from 1 to {} tiles a side, not {}", CholeskySettings::most_tiles, settings.tiles);
+  if (settings.tiles < 1 || settings.tiles > CholeskySettings::max_tiles) {
+    refuse("the matrix must be from 1 to {} tiles a side, not {}", CholeskySettings::max_tiles, settings.tiles);
   }
-  if (settings.size < 1 || settings.size > CholeskySettings::largest_size) {
-    refuse("a tile must be from 1 to {} a side, not {}", CholeskySettings::largest_size, settings.size);
+  if (settings.size < 1 || settings.size > CholeskySettings::max_size) {
+    refuse("a tile must be from 1 to {} a side, not {}", CholeskySettings::max_size, settings.size);
   }
   cardiac::check_split({.places = settings.places});
   const std::size_t needed = sizeof(double) * settings.size * settings.size * tile_number(settings.tiles, 0);
@@ -140,7 +140,7 @@ void check(const CholeskySettings& settings) {
 
 Trace run_cholesky(Runtime& runtime, Algebra& algebra, const CholeskySettings& settings) {
   Tiles matrix(runtime, algebra, settings);
-  const SharedUntilExit shared(runtime);
+  const ScopedTasks shared(runtime);
   // The libraries load their kernels in the first run.
   matrix.fill_and_share();
   cholesky(runtime, matrix, settings.tiles);

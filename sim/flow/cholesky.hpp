@@ -7,10 +7,10 @@ namespace rotor::flow {
 struct CholeskySettings {
   int tiles = 5;    // a side of the matrix
   int size = 1024;  // a side of a tile
-  int places = 0;   // as in Division
+  int places = 0;   // as in GpuPartition
 
-  static constexpr int most_tiles = 16;
-  static constexpr int largest_size = 8192;
+  static constexpr int max_tiles = 16;
+  static constexpr int max_size = 8192;
   bool operator==(const CholeskySettings&) const = default;
 };
 

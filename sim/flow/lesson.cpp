@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "rotor_build.hpp"
-#include "sim/cardiac/memory.hpp"
+#include "sim/cardiac/tissue/memory.hpp"
 #include "sim/flow/cuda/kernels.hpp"
 #include "sim/flow/listing.hpp"
 #include "sim/flow/mirrored.hpp"
@@ -26,13 +26,13 @@ struct Array : Data {
 
 // to = factor * from
 Work scale(Array to, double factor, Array from) {
-  return [=](const Worker& worker) {
-    double* const result = to.in(worker.memory);
-    const double* const values = from.in(worker.memory);
-    if (worker.stream == nullptr) {
+  return [=](const TaskContext& context) {
+    double* const result = to.in(context.memory);
+    const double* const values = from.in(context.memory);
+    if (context.stream == nullptr) {
       std::transform(values, values + length, result, [&](double value) { return factor * value; });
     } else if constexpr (ROTOR_HAS_CUDA) {
-      scale_on_gpu(result, factor, values, length, worker.stream);
+      scale_on_gpu(result, factor, values, length, context.stream);
     }
   };
 }
@@ -40,14 +40,14 @@ Work scale(Array to, double factor, Array from) {
 #include "sim/flow/programs/lesson.inl"
 
 // One run of the lesson, from A = 1 and B = C = 0.
-class Sitting {
+class LessonRun {
  public:
-  explicit Sitting(Runtime& runtime) : runtime_(runtime), room_(runtime, arrays * length), shared_(runtime) {
-    std::fill_n(room_.in(host_memory), length, 1.0);
+  explicit LessonRun(Runtime& runtime) : runtime_(runtime), buffers_(runtime, arrays * length), shared_(runtime) {
+    std::fill_n(buffers_.in(host_memory), length, 1.0);
   }
 
-  Trace record(Placement on, std::function<void(Step&)> onlooker) {
-    runtime_.start_recording(std::move(onlooker));
+  Trace record(Placement on, std::function<void(Step&)> observer) {
+    runtime_.start_recording(std::move(observer));
     const Array a = share("A", 0), b = share("B", 1), c = share("C", 2);
     lesson(runtime_, on, a, b, c);
     check(a, 0.01 * 10);
@@ -62,13 +62,15 @@ class Sitting {
     const cardiac::Place reader =
         runtime_.machine().cards.back().multiprocessors > 0 ? cardiac::Place::gpu : cardiac::Place::host;
     for (int memory = 0; memory < std::ssize(values); ++memory) {
-      cardiac::transfer(reader, &values[memory], room_.in(memory) + array * length, sizeof(double));
+      cardiac::transfer(reader, &values[memory], buffers_.in(memory) + array * length, sizeof(double));
     }
     return values;
   }
 
  private:
-  Array share(const char* name, int index) { return {room_.share(runtime_, name, index * length, length), &room_}; }
+  Array share(const char* name, int index) {
+    return {buffers_.share(runtime_, name, index * length, length), &buffers_};
+  }
 
   static void check(Array array, double expected) {
     if (std::count(array.in(host_memory), array.in(host_memory) + length, expected) != length) {
@@ -77,8 +79,8 @@ class Sitting {
   }
 
   Runtime& runtime_;
-  Mirrored<double> room_;
-  SharedUntilExit shared_;
+  Mirrored<double> buffers_;
+  ScopedTasks shared_;
 };
 
 }  // namespace
@@ -107,16 +109,15 @@ Trace run_lesson(Runtime& runtime, const LessonSettings& settings) {
   std::array<std::vector<double>, arrays> first_values;
   Trace watched;
   {
-    Sitting sitting(runtime);
-    for (int array = 0; array < arrays; ++array) first_values[array] = sitting.first_elements(array);
-    watched = sitting.record(on, [&](Step& step) {
-      for (Holding& holding : step.holdings) holding.values = sitting.first_elements(holding.data);
+    LessonRun run(runtime);
+    for (int array = 0; array < arrays; ++array) first_values[array] = run.first_elements(array);
+    watched = run.record(on, [&](Step& step) {
+      for (DataState& state : step.states) state.values = run.first_elements(state.data);
     });
   }
-  Trace trace = Sitting(runtime).record(on, nullptr);
+  Trace trace = LessonRun(runtime).record(on, nullptr);
   for (int array = 0; array < arrays; ++array) trace.data[array].first_values = first_values[array];
-  for (std::size_t step = 0; step < trace.steps.size(); ++step)
-    trace.steps[step].holdings = watched.steps[step].holdings;
+  for (std::size_t step = 0; step < trace.steps.size(); ++step) trace.steps[step].states = watched.steps[step].states;
   label(trace, "lesson", "The coherence lesson");
   return trace;
 }

@@ -34,25 +34,27 @@ const Library& runtime_module() {
 
 }  // namespace
 
-std::string runtime_obstacle() {
+std::string runtime_unavailable_reason() {
   if (!gpu::device().available()) return gpu::device().unavailable_reason;
   if (!ROTOR_HAS_STF) return "this build has no CUDASTF, which comes with CCCL 3.2.0";
   const std::string& failure = runtime_module().failure;
   return failure.empty() ? "" : "CUDASTF did not load: " + failure;
 }
 
-std::string algebra_obstacle() {
-  if (std::string reason = runtime_obstacle(); !reason.empty()) return reason;
+std::string algebra_unavailable_reason() {
+  if (std::string reason = runtime_unavailable_reason(); !reason.empty()) return reason;
   return ROTOR_HAS_ALGEBRA ? "" : "this build has no cuBLAS and cuSOLVER";
 }
 
-std::unique_ptr<Runtime> make_runtime(Division division) {
-  if (const std::string reason = runtime_obstacle(); !reason.empty()) refuse("tasks cannot run here: {}", reason);
-  return std::unique_ptr<Runtime>(runtime_module().find<decltype(rotor_new_runtime)>("rotor_new_runtime")(division));
+std::unique_ptr<Runtime> make_runtime(GpuPartition partition) {
+  if (const std::string reason = runtime_unavailable_reason(); !reason.empty())
+    refuse("tasks cannot run here: {}", reason);
+  return std::unique_ptr<Runtime>(runtime_module().find<decltype(rotor_new_runtime)>("rotor_new_runtime")(partition));
 }
 
 std::unique_ptr<Algebra> make_algebra(const Machine& machine) {
-  if (const std::string reason = algebra_obstacle(); !reason.empty()) refuse("Cholesky cannot run here: {}", reason);
+  if (const std::string reason = algebra_unavailable_reason(); !reason.empty())
+    refuse("Cholesky cannot run here: {}", reason);
   static const Library algebra("librotor_algebra.so");
   if (!algebra.failure.empty()) refuse("Cholesky cannot run here: {}", algebra.failure);
   return std::unique_ptr<Algebra>(algebra.find<decltype(rotor_new_algebra)>("rotor_new_algebra")(&machine));

@@ -7,17 +7,17 @@
 namespace rotor::flow {
 
 // Why the programs cannot run on this computer, or nothing.
-std::string runtime_obstacle();
+std::string runtime_unavailable_reason();
 // The same for Cholesky. It does not load the libraries, which takes seconds, so make_algebra may still refuse.
-std::string algebra_obstacle();
+std::string algebra_unavailable_reason();
 
-std::unique_ptr<Runtime> make_runtime(Division division);
+std::unique_ptr<Runtime> make_runtime(GpuPartition partition);
 std::unique_ptr<Algebra> make_algebra(const Machine& machine);
 
 }  // namespace rotor::flow
 
 // What the modules export.
 extern "C" {
-[[gnu::visibility("default")]] rotor::flow::Runtime* rotor_new_runtime(rotor::flow::Division division);
+[[gnu::visibility("default")]] rotor::flow::Runtime* rotor_new_runtime(rotor::flow::GpuPartition partition);
 [[gnu::visibility("default")]] rotor::flow::Algebra* rotor_new_algebra(const rotor::flow::Machine* machine);
 }

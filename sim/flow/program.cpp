@@ -34,20 +34,21 @@ std::string name_for(const HeartSettings& settings) {
   const bool cpu = split.cpu_share > 0;
   if (settings != HeartSettings{.split = {split.strips, 0, cpu ? HeartSettings::usual_cpu_share : 0, split.apart}})
     return "";
-  const int strips = split.strips > 0 ? split.strips : Division::usual_parts;
+  const int strips = split.strips > 0 ? split.strips : GpuPartition::usual_parts;
   return fmt::format("heart-{}{}{}", strips, split.apart && strips > 1 ? "-apart" : "", cpu ? "-cpu" : "");
 }
 
 std::string name_for(const CholeskySettings& settings) {
   if (settings.size != CholeskySettings{}.size) return "";
   return fmt::format("cholesky-{}-on-{}", settings.tiles,
-                     settings.places > 0 ? settings.places : Division::usual_parts);
+                     settings.places > 0 ? settings.places : GpuPartition::usual_parts);
 }
 
 }  // namespace
 
-std::string obstacle_to(const Program& program) {
-  return std::holds_alternative<CholeskySettings>(program) ? algebra_obstacle() : runtime_obstacle();
+std::string unavailable_reason(const Program& program) {
+  return std::holds_alternative<CholeskySettings>(program) ? algebra_unavailable_reason()
+                                                           : runtime_unavailable_reason();
 }
 
 Trace run(const Program& program) {

@@ -13,7 +13,7 @@ namespace rotor::flow {
 using Program = std::variant<LessonSettings, HeartSettings, CholeskySettings>;
 
 // Why it cannot run on this computer, or nothing.
-std::string obstacle_to(const Program& program);
+std::string unavailable_reason(const Program& program);
 // Throws InputError for bad settings, and if there is an obstacle.
 Trace run(const Program& program);
 

@@ -22,7 +22,7 @@ struct Machine {
 };
 
 // How to divide the GPUs. Several GPUs are a place each, and a single one is cut into green contexts.
-struct Division {
+struct GpuPartition {
   int places = 1;      // at most; 0 takes every GPU, or the usual parts of a single one
   bool apart = false;  // every second part of a single GPU counts as another memory
 
@@ -52,12 +52,12 @@ inline Marks out(std::span<const Data> group) { return mark(group, Mode::out); }
 using Extents = std::vector<std::span<std::byte>>;
 
 // Where a task finds itself. On a GPU it queues its work on the stream; on the host it does it.
-struct Worker {
+struct TaskContext {
   int place;
   int memory;
   CUstream_st* stream;
 };
-using Work = std::function<void(const Worker&)>;
+using Work = std::function<void(const TaskContext&)>;
 
 // Use it from one thread at a time. A failure throws, after which only forget() may be called.
 class Runtime {
@@ -89,8 +89,8 @@ class Runtime {
   void taskwait(Line line = Line::current()) { taskwait_on(all_data(), line); }
   void taskwait_noflush(Line line = Line::current()) { taskwait_on({}, line); }
 
-  // Call it with no data shared. With an onlooker, each step finishes before it is shown to them, and the next begins.
-  virtual void start_recording(std::function<void(Step&)> onlooker = nullptr) = 0;
+  // Call it with no data shared. With an observer, each step finishes before it is shown to them, and the next begins.
+  virtual void start_recording(std::function<void(Step&)> observer = nullptr) = 0;
   // Call it after a taskwait. The program's name, source and figures are left to the caller.
   virtual Trace stop_recording() = 0;
 
@@ -101,12 +101,12 @@ class Runtime {
 };
 
 // Keeps tasks from outliving the memory that they work on, when an exception leaves a program.
-class SharedUntilExit {
+class ScopedTasks {
  public:
-  explicit SharedUntilExit(Runtime& runtime) : runtime_(runtime) {}
-  SharedUntilExit(const SharedUntilExit&) = delete;
-  SharedUntilExit& operator=(const SharedUntilExit&) = delete;
-  ~SharedUntilExit() { runtime_.forget(); }
+  explicit ScopedTasks(Runtime& runtime) : runtime_(runtime) {}
+  ScopedTasks(const ScopedTasks&) = delete;
+  ScopedTasks& operator=(const ScopedTasks&) = delete;
+  ~ScopedTasks() { runtime_.forget(); }
 
  private:
   Runtime& runtime_;

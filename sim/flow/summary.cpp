@@ -10,11 +10,11 @@
 namespace rotor::flow {
 namespace {
 
-constexpr std::size_t most_named = 3;
+constexpr std::size_t max_named = 3;
 
 // "A", "A and B", "A, B and C", or "7 things".
 std::string listed(std::vector<std::string> names, std::string_view things) {
-  if (names.size() > most_named) return fmt::format("{} {}", names.size(), things);
+  if (names.size() > max_named) return fmt::format("{} {}", names.size(), things);
   std::ranges::sort(names);
   std::string text;
   for (std::size_t i = 0; i < names.size(); ++i)
@@ -40,9 +40,9 @@ std::string explain_wait(const Trace& trace, int index) {
   if (!step.accesses.empty()) return "Waits for every task. The results are in place already.";
   std::vector<std::string> stale;
   int home = host_memory;
-  for (const Holding& holding : holdings_after(trace, index + 1)) {
-    const Datum& datum = trace.data[holding.data];
-    if (std::ranges::count(holding.valid, datum.home) != 0) continue;
+  for (const DataState& state : states_after(trace, index + 1)) {
+    const Datum& datum = trace.data[state.data];
+    if (std::ranges::count(state.valid, datum.home) != 0) continue;
     stale.push_back(datum.name);
     home = datum.home;
   }
@@ -64,7 +64,7 @@ std::string explain(const Trace& trace, int index) {
                                          : fmt::format("The runtime copies {}.", copied(trace, step)));
 }
 
-std::vector<Finding> findings_of(const Trace& trace) {
+std::vector<SummaryRow> summary_of(const Trace& trace) {
   // A file may lack any figure.
   const auto has = [&](auto... names) { return (trace.figures.contains(names) && ...); };
   const auto figure = [&](const char* name) { return trace.figures.at(name); };
@@ -72,7 +72,7 @@ std::vector<Finding> findings_of(const Trace& trace) {
   const Traffic traffic = traffic_of(trace);
   const auto tasks = std::ranges::count(trace.steps, false, &Step::is_wait);
 
-  std::vector<Finding> findings{
+  std::vector<SummaryRow> findings{
       {"Tasks", fmt::format("{} in {}", tasks, format_seconds(duration_of(trace)))},
       {"Copies",
        traffic.copies == 0 ? "none" : fmt::format("{}, of {}", traffic.copies, format_bytes(traffic.copied()))}};

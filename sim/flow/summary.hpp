@@ -4,13 +4,13 @@
 
 namespace rotor::flow {
 
-struct Finding {
+struct SummaryRow {
   std::string name;
   std::string value;
 };
 
 // What a run came to, in words, for the panel and the command line alike.
-std::vector<Finding> findings_of(const Trace& trace);
+std::vector<SummaryRow> summary_of(const Trace& trace);
 
 // What the runtime did for a step, in a sentence or two.
 std::string explain(const Trace& trace, int step);

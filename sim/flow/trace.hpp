@@ -34,7 +34,7 @@ struct Datum {
   std::string name;
   std::size_t bytes = 0;
   int home = host_memory;            // holds it before the first task, and after a flush
-  std::vector<double> first_values;  // see Holding::values
+  std::vector<double> first_values;  // see DataState::values
 
   bool operator==(const Datum&) const = default;
 };
@@ -50,12 +50,12 @@ struct Copy {
 };
 
 // A datum's state after a step.
-struct Holding {
+struct DataState {
   int data = 0;
   std::vector<int> valid;      // memories
   std::vector<double> values;  // its first element in each memory, where a program reads them back
 
-  bool operator==(const Holding&) const = default;
+  bool operator==(const DataState&) const = default;
 };
 
 // A statement of the sequential program: a task, or a taskwait, whose accesses are what it flushes.
@@ -68,7 +68,7 @@ struct Step {
   std::vector<Access> accesses;
   std::vector<int> after;  // earlier steps that the runtime made it wait for
   std::vector<Copy> copies;
-  std::vector<Holding> holdings;  // one for each access
+  std::vector<DataState> states;  // one for each access
   double start = 0;
   double end = 0;
 

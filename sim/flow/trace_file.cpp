@@ -20,8 +20,8 @@ Json step_json(const Step& step) {
   for (std::size_t i = 0; i < step.accesses.size(); ++i) {
     const auto [data, mode] = step.accesses[i];
     uses.push_back(
-        {{"data", data}, {"mode", TraceFormat::modes[static_cast<int>(mode)]}, {"valid", step.holdings[i].valid}});
-    if (!step.holdings[i].values.empty()) uses.back()["values"] = step.holdings[i].values;
+        {{"data", data}, {"mode", TraceFormat::modes[static_cast<int>(mode)]}, {"valid", step.states[i].valid}});
+    if (!step.states[i].values.empty()) uses.back()["values"] = step.states[i].values;
   }
   const Json copies = list_of(step.copies, [](const Copy& copy) {
     return Json{{"data", copy.data}, {"from", copy.from}, {"to", copy.to}, {"start", copy.start}, {"end", copy.end}};

@@ -7,9 +7,9 @@ namespace rotor::flow {
 namespace {
 
 constexpr JsonLimits json_limits{TraceLimits::nesting, TraceLimits::steps, TraceLimits::steps, TraceLimits::containers};
-constexpr double longest_seconds = 1e6;
-constexpr long long largest_datum = 1LL << 40;
-static_assert(TraceLimits::name == JsonNode::longest_name);
+constexpr double max_seconds = 1e6;
+constexpr long long max_datum_bytes = 1LL << 40;
+static_assert(TraceLimits::name == JsonNode::max_name_length);
 
 class Reader {
  public:
@@ -29,7 +29,7 @@ class Reader {
                    static_cast<int>(place["multiprocessors"].whole(0, 1 << 20))};
     });
     trace_.data = root["data"].list(0, TraceLimits::steps, [&](const JsonNode& datum) {
-      return Datum{datum["name"].name(), static_cast<std::size_t>(datum["bytes"].whole(0, largest_datum)),
+      return Datum{datum["name"].name(), static_cast<std::size_t>(datum["bytes"].whole(0, max_datum_bytes)),
                    memory(datum["home"]), values(datum)};
     });
     std::size_t dependencies = 0;
@@ -54,8 +54,8 @@ class Reader {
 
   template <class Timed>
   static Timed timed(Timed timed, const JsonNode& node) {
-    timed.start = node["start"].number(0, longest_seconds);
-    timed.end = node["end"].number(timed.start, longest_seconds);
+    timed.start = node["start"].number(0, max_seconds);
+    timed.end = node["end"].number(timed.start, max_seconds);
     return timed;
   }
 
@@ -72,10 +72,10 @@ class Reader {
               .line = static_cast<int>(node["line"].whole(1, std::ranges::count(trace_.source, '\n') + 1))};
     step.accesses =
         node["uses"].list(0, most, [&](const JsonNode& use) { return Access{datum(use["data"]), mode(use["mode"])}; });
-    step.holdings = node["uses"].list(0, most, [&](const JsonNode& use) {
-      return Holding{datum(use["data"]),
-                     use["valid"].list(1, TraceLimits::places, [&](const JsonNode& valid) { return memory(valid); }),
-                     values(use)};
+    step.states = node["uses"].list(0, most, [&](const JsonNode& use) {
+      return DataState{datum(use["data"]),
+                       use["valid"].list(1, TraceLimits::places, [&](const JsonNode& valid) { return memory(valid); }),
+                       values(use)};
     });
     step.after = node["after"].list(
         0, most, [&](const JsonNode& earlier) { return earlier.index_in(trace_.steps, "an earlier step"); });

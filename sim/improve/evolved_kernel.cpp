@@ -1,7 +1,7 @@
 #include "sim/improve/evolved_kernel.hpp"
 
 #include "rotor_build.hpp"
-#include "sim/cardiac/kernel_table.hpp"
+#include "sim/cardiac/kernels/kernel_table.hpp"
 #include "sim/gpu/device.hpp"
 #include "sim/gpu/nvrtc.hpp"
 #include "sim/improve/cuda/evolved_stepper.hpp"
@@ -11,7 +11,7 @@
 namespace rotor::improve {
 namespace {
 
-std::string obstacle(cardiac::Precision precision) {
+std::string missing_requirement(cardiac::Precision precision) {
   if (newest_on_shelf(gpu::device().name, precision).empty()) {
     return fmt::format("none has been evolved for this GPU in {} yet; use the Evolution panel or 'rotor improve'",
                        name_of(precision));
@@ -21,21 +21,21 @@ std::string obstacle(cardiac::Precision precision) {
 
 }  // namespace
 
-void add_evolved_kernel() {
-  cardiac::KernelVersion version{evolved_kernel_name,
-                                 "Found by a search",
-                                 "What the latest search on this GPU made of v4, by moving switches and editing lines.",
-                                 cardiac::Place::gpu,
-                                 cardiac::KernelVersion::Tuning::none,
-                                 false,
-                                 nullptr,
-                                 obstacle};
+void register_evolved_kernel() {
+  cardiac::KernelInfo version{evolved_kernel_name,
+                              "Found by a search",
+                              "What the latest search on this GPU made of v4, by moving switches and editing lines.",
+                              cardiac::Place::gpu,
+                              cardiac::KernelInfo::Tuning::none,
+                              false,
+                              nullptr,
+                              missing_requirement};
 #if ROTOR_HAS_CUDA
   version.make = [](const cardiac::Setup& setup) {
     return make_evolved_stepper(newest_on_shelf(gpu::device().name, setup.precision), setup.precision);
   };
 #endif
-  cardiac::add_guest_kernel(version);
+  cardiac::register_kernel(version);
 }
 
 }  // namespace rotor::improve

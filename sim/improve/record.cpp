@@ -19,10 +19,10 @@ void Plan::check() const {
   const auto within = [](const char* what, double value, double low, double high) {
     if (!(value >= low && value <= high)) refuse("{} must be from {} to {}, not {}", what, low, high, value);
   };
-  within("the grid size of a search", n, smallest_n, largest_n);
-  within("the seconds of a search", seconds, 0, longest_seconds);
-  within("the population", population, smallest_population, largest_population);
-  within("the number of compilers", compilers, 1, most_compilers);
+  within("the grid size of a search", n, min_n, max_n);
+  within("the seconds of a search", seconds, 0, max_seconds);
+  within("the population", population, min_population, max_population);
+  within("the number of compilers", compilers, 1, max_compilers);
 }
 
 void Tally::count(Outcome outcome, bool repeat) {

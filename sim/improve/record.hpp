@@ -23,8 +23,8 @@ struct Plan {
   int population = 32;  // the children of a generation
   int compilers = 1;
 
-  static constexpr int smallest_n = 64, largest_n = 8192, longest_seconds = 3600;
-  static constexpr int smallest_population = 4, largest_population = 256, most_compilers = 256;
+  static constexpr int min_n = 64, max_n = 8192, max_seconds = 3600;
+  static constexpr int min_population = 4, max_population = 256, max_compilers = 256;
   // Throws InputError, naming what is out of range.
   void check() const;
 };

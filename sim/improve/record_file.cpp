@@ -13,22 +13,22 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr JsonFormat format{"rotor-evolution", 1};
-constexpr std::size_t largest_file = 32 << 20, largest_subject = 100'000, most_edits = 1000;
-constexpr double fastest_rate = 1e18;
-constexpr int largest_count = 100'000'000;
+constexpr std::size_t max_file_bytes = 32 << 20, max_subject_bytes = 100'000, max_edits = 1000;
+constexpr double max_rate = 1e18;
+constexpr int max_count = 100'000'000;
 
 // Timings carry no more digits than these, and the file is half the size.
 long long whole(double rate) { return std::llround(rate / 1e3) * 1000; }
 
 double rate_from(const Json& value) {
   const double rate = value;
-  if (!(rate >= 1 && rate <= fastest_rate)) refuse("{} is not a rate", rate);
+  if (!(rate >= 1 && rate <= max_rate)) refuse("{} is not a rate", rate);
   return rate;
 }
 
 int count_from(const Json& object, const char* key) {
   const double count = object.at(key);
-  if (!(count >= 0 && count <= largest_count)) refuse("{} cannot be {}", key, count);
+  if (!(count >= 0 && count <= max_count)) refuse("{} cannot be {}", key, count);
   return static_cast<int>(count);
 }
 
@@ -48,7 +48,7 @@ Json encode(const Specimen& specimen) {
 Specimen specimen_from(const Json& object) {
   Specimen specimen{object.at("switches").get<Switches>(), {}, rate_from(object.at("rate"))};
   check_switches(specimen.switches);
-  if (list_at(object, "edits").size() > most_edits) refuse("a genome has over {} edits", most_edits);
+  if (list_at(object, "edits").size() > max_edits) refuse("a genome has over {} edits", max_edits);
   for (const Json& edit : object["edits"]) {
     specimen.edits.push_back({count_from(edit, "line"), edit.at("removes"), edit.at("added")});
   }
@@ -87,7 +87,7 @@ Record record_from(const Json& file) {
                 rate_from(file.at("v4")),
                 rate_from(file.at("v5"))};
   record.plan.check();
-  if (record.subject.size() > largest_subject) refuse("its source is over {} bytes", largest_subject);
+  if (record.subject.size() > max_subject_bytes) refuse("its source is over {} bytes", max_subject_bytes);
   for (const Json& generation : list_at(file, "generations")) {
     record.generations.push_back(
         generation_from(generation, record.generations.empty() ? 0 : record.generations.back().seconds));
@@ -136,7 +136,7 @@ Record decode_record(std::string_view text, std::string_view origin) {
 }
 
 Record read_record(const std::filesystem::path& path) {
-  return decode_record(read_file(path, largest_file), path.string());
+  return decode_record(read_file(path, max_file_bytes), path.string());
 }
 
 Record built_in_record() { return decode_record(embedded("assets/improve/h100.evolution"), "the built-in search"); }

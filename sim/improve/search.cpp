@@ -1,6 +1,6 @@
 #include "sim/improve/search.hpp"
 
-#include "sim/cardiac/tissue.hpp"
+#include "sim/cardiac/tissue/tissue.hpp"
 #include "sim/gpu/device.hpp"
 #include "sim/improve/finals.hpp"
 #include "sim/improve/population.hpp"
@@ -12,7 +12,7 @@
 namespace rotor::improve {
 namespace {
 
-constexpr std::size_t most_finalists = 5;
+constexpr std::size_t max_finalists = 5;
 
 }  // namespace
 
@@ -43,7 +43,7 @@ Record run_search(Record record, const Target& target, Judge& judge, Control& co
   observe(record, Phase::finals);
   std::vector<Genome> finalists;
   for (const Population::Member& survivor : population.survivors()) {
-    if (finalists.size() < most_finalists) finalists.push_back(survivor.genome);
+    if (finalists.size() < max_finalists) finalists.push_back(survivor.genome);
   }
   record.winner = choose_winner(finalists, target, judge, record.rejections);
   return record;

@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr JsonFormat format{"rotor-kernel", 1};
-constexpr std::size_t largest_file = 1 << 20;
+constexpr std::size_t max_file_bytes = 1 << 20;
 constexpr const char* extension = ".kernel";
 
 std::string prefix_for(const std::string& card, cardiac::Precision precision) {
@@ -62,7 +62,7 @@ fs::path newest_on_shelf(const std::string& card, cardiac::Precision precision) 
 
 SavedKernel read_kernel(const fs::path& path) {
   SavedKernel kernel;
-  format.read(read_file(path, largest_file), path.string(), [&](const nlohmann::ordered_json& file) {
+  format.read(read_file(path, max_file_bytes), path.string(), [&](const nlohmann::ordered_json& file) {
     kernel = {file.at("card"), cardiac::parse_precision(file.at("precision").get<std::string>()),
               file.at("switches").get<Switches>(),
               fmt::format("{}\n", fmt::join(file.at("source").get<std::vector<std::string>>(), "\n"))};

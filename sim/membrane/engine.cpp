@@ -26,17 +26,17 @@ std::size_t memory_for(const Problem& problem, const EngineOptions& options) {
   return options.processor == Processor::Gpu && problem.family == Family::None ? free / 4 : free / 5 * 4;
 }
 
-double least_bytes_per_membrane(const Problem& problem, const EngineOptions& options) {
+double min_bytes_per_membrane(const Problem& problem, const EngineOptions& options) {
   if (options.kind == EngineKind::Specific) return static_cast<double>(specific_bytes_per_membrane(problem));
   if (options.processor == Processor::Gpu) return static_cast<double>(dense_bytes_per_membrane(problem.model));
-  return static_cast<double>(SparseEngine::least_bytes_per_membrane());
+  return static_cast<double>(SparseEngine::min_bytes_per_membrane());
 }
 
 // How many membranes a family will have, or 0 if that is not known.
 std::size_t planned_membranes(const Problem& problem, const EngineOptions& options) {
   if (problem.family == Family::None) return 0;
   const double membranes = problem.membranes_after(options.max_steps);
-  const double bytes = membranes * least_bytes_per_membrane(problem, options);
+  const double bytes = membranes * min_bytes_per_membrane(problem, options);
   if (bytes > static_cast<double>(options.memory) || membranes > limits::membranes + 1) {
     refuse("this needs {:.0f} membranes and at least {} on the {} {} engine; the limits are 2^31 membranes and {}",
            membranes, format_bytes(static_cast<std::size_t>(std::min(bytes, 1e19))), name_of(options.kind),
@@ -50,7 +50,7 @@ std::size_t planned_membranes(const Problem& problem, const EngineOptions& optio
 const char* name_of(EngineKind kind) { return kind == EngineKind::Generic ? "generic" : "specific"; }
 const char* name_of(Processor processor) { return processor == Processor::Cpu ? "cpu" : "gpu"; }
 
-std::optional<std::string> obstacle(const Problem& problem, EngineKind kind, Processor processor) {
+std::optional<std::string> unavailable_reason(const Problem& problem, EngineKind kind, Processor processor) {
   if (kind == EngineKind::Specific && problem.family == Family::None) {
     return "the specific engines run a formula or a number; a .pli file needs the generic engine";
   }
@@ -59,7 +59,7 @@ std::optional<std::string> obstacle(const Problem& problem, EngineKind kind, Pro
                        limits::divisions);
   }
   if (processor == Processor::Cpu) return std::nullopt;
-  if (const auto reason = kind == EngineKind::Generic ? dense_obstacle(problem.model) : std::nullopt) {
+  if (const auto reason = kind == EngineKind::Generic ? dense_unavailable_reason(problem.model) : std::nullopt) {
     return fmt::format("the generic GPU engine takes active membranes directly inside a skin, and {}", *reason);
   }
   if (!gpu::device().available()) return "this needs an NVIDIA GPU: " + gpu::device().unavailable_reason;
@@ -68,12 +68,12 @@ std::optional<std::string> obstacle(const Problem& problem, EngineKind kind, Pro
 
 Processor best_processor(const Problem& problem, EngineKind kind) {
   const int worthwhile_divisions = kind == EngineKind::Generic ? 12 : 16;
-  const bool gains = problem.divisions >= worthwhile_divisions && !obstacle(problem, kind, Processor::Gpu);
+  const bool gains = problem.divisions >= worthwhile_divisions && !unavailable_reason(problem, kind, Processor::Gpu);
   return gains ? Processor::Gpu : Processor::Cpu;
 }
 
 std::unique_ptr<Engine> make_engine(const SharedProblem& problem, const EngineOptions& options) {
-  if (const auto reason = obstacle(*problem, options.kind, options.processor)) refuse("{}", *reason);
+  if (const auto reason = unavailable_reason(*problem, options.kind, options.processor)) refuse("{}", *reason);
   EngineOptions settled = options;
   settled.memory = memory_for(*problem, options);
   if (settled.threads == 0) settled.threads = available_threads();

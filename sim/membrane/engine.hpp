@@ -70,7 +70,7 @@ class Engine {
 };
 
 // Why this engine cannot run the problem at any size, or nothing if it can.
-std::optional<std::string> obstacle(const Problem& problem, EngineKind kind, Processor processor);
+std::optional<std::string> unavailable_reason(const Problem& problem, EngineKind kind, Processor processor);
 // The GPU where there is one, the engine takes the problem and it is large enough to gain.
 Processor best_processor(const Problem& problem, EngineKind kind);
 // Refuses an obstacle, and a family that is known not to fit in memory.

@@ -21,8 +21,8 @@ constexpr std::size_t membranes = std::size_t{1} << 31;
 constexpr int variables = 64;
 constexpr int clauses = 2000;
 constexpr int divisions = 31;  // for the specific engines, whose membranes have 32-bit numbers
-constexpr std::uint64_t smallest_number = 4;
-constexpr std::uint64_t largest_number = (1 << 21) - 1;
+constexpr std::uint64_t min_number = 4;
+constexpr std::uint64_t max_number = (1 << 21) - 1;
 constexpr std::int64_t open_ended_steps = 100'000;  // where a model that may never halt is stopped
 
 }  // namespace rotor::membrane::limits

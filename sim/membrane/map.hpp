@@ -3,9 +3,9 @@
 #include <cstdint>
 
 #ifdef __CUDACC__
-#define ROTOR_ANYWHERE __host__ __device__ inline
+#define ROTOR_HOST_DEVICE __host__ __device__ inline
 #else
-#define ROTOR_ANYWHERE inline
+#define ROTOR_HOST_DEVICE inline
 #endif
 
 // The map lays the membranes after the first along a Z curve, so each division puts a copy beside the picture so far.
@@ -27,7 +27,7 @@ struct MapWindow {
 // 0 where there is no membrane, else one more than the shaded quantity.
 using Shade = std::uint16_t;
 
-ROTOR_ANYWHERE std::uint32_t spread_bits(std::uint32_t value) {
+ROTOR_HOST_DEVICE std::uint32_t spread_bits(std::uint32_t value) {
   value = (value | value << 8) & 0x00FF00FF;
   value = (value | value << 4) & 0x0F0F0F0F;
   value = (value | value << 2) & 0x33333333;
@@ -35,7 +35,7 @@ ROTOR_ANYWHERE std::uint32_t spread_bits(std::uint32_t value) {
 }
 
 // The place on the curve of a point whose coordinates are below 2^16.
-ROTOR_ANYWHERE std::uint32_t map_index(int x, int y) { return spread_bits(x) | spread_bits(y) << 1; }
+ROTOR_HOST_DEVICE std::uint32_t map_index(int x, int y) { return spread_bits(x) | spread_bits(y) << 1; }
 
 struct MapPoint {
   int x = 0;
@@ -61,7 +61,7 @@ inline MapPoint map_size(std::uint64_t count) {
 // Progress shows the best membrane under a pixel, so that one answer among millions stays in sight. The other
 // shadings show the first.
 template <class Quantity>
-ROTOR_ANYWHERE Shade shade_pixel(const MapWindow& window, int pixel, std::uint64_t count, const Quantity& quantity) {
+ROTOR_HOST_DEVICE Shade shade_pixel(const MapWindow& window, int pixel, std::uint64_t count, const Quantity& quantity) {
   const std::uint64_t place = map_index(window.x + pixel % window.width, window.y + pixel / window.width);
   const std::uint64_t first = place << 2 * window.level;
   const std::uint64_t end = first + (window.shading == Shading::Progress ? std::uint64_t{1} << 2 * window.level : 1);

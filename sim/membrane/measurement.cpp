@@ -24,7 +24,7 @@ std::optional<Measurement> measure(const SharedProblem& problem, const EngineOpt
                                    const std::function<bool(double)>& keep_going) {
   if (problem->family == Family::None) refuse("only a formula or a number can be measured");
   constexpr int sampled_steps = 32, sampled_membranes = 8;
-  if (options.processor == Processor::Gpu && !obstacle(*problem, options.kind, options.processor)) {
+  if (options.processor == Processor::Gpu && !unavailable_reason(*problem, options.kind, options.processor)) {
     warm_up(*problem, options);
   }
   const std::int64_t last_step = problem->stages.back().last_step;

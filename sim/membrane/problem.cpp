@@ -40,8 +40,8 @@ void mark(Problem& problem, const std::string& object, int progress) {
 }
 
 [[noreturn]] void refuse_number(std::string_view text) {
-  refuse("the number to factor must be a whole number from {} to {}, not '{}'", limits::smallest_number,
-         limits::largest_number, printable(text));
+  refuse("the number to factor must be a whole number from {} to {}, not '{}'", limits::min_number, limits::max_number,
+         printable(text));
 }
 
 }  // namespace
@@ -100,7 +100,7 @@ SharedProblem sat_problem(std::string title, Formula formula, Family family) {
 }
 
 SharedProblem factor_problem(std::uint64_t number) {
-  if (number < limits::smallest_number || number > limits::largest_number) refuse_number(std::to_string(number));
+  if (number < limits::min_number || number > limits::max_number) refuse_number(std::to_string(number));
   const FactorPlan plan(number);
   Problem problem{fmt::format("Factors of {}", number),
                   instantiate("factorization.pli", fmt::format("call factor({});", number)), Family::Factorization};

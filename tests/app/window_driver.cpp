@@ -6,9 +6,9 @@
 
 #include <cstring>
 
-#include "app/guest_kernels.hpp"
 #include "app/panels/panels.hpp"
-#include "sim/cardiac/scenario_file.hpp"
+#include "app/register_kernels.hpp"
+#include "sim/cardiac/files/scenario_file.hpp"
 #include "support/files.hpp"
 #include "tests/helpers/workers.hpp"
 
@@ -18,14 +18,14 @@ namespace fs = std::filesystem;
 WindowDriver::WindowDriver(const Start& start) {
   setenv("XDG_CONFIG_HOME", home_.path().c_str(), 1);
   setenv("XDG_DATA_HOME", home_.path().c_str(), 1);
-  app::add_guest_kernels();
+  app::register_kernels();
   use_rotor_as_worker();
   if (!start.settings_file.empty()) {
     fs::create_directories(app::settings_path().parent_path());
     replace_file(app::settings_path(), start.settings_file);
   }
-  cardiac::Lab lab(cardiac::load_scenario(start.scenario), start.setup);
-  application_ = std::make_unique<app::Application>(start.size, app::all_panels(lab));
+  cardiac::Session session(cardiac::load_scenario(start.scenario), start.setup);
+  application_ = std::make_unique<app::Application>(start.size, app::all_panels(session));
   application_->services().settings.export_folder = home_.path() / "exports";
 
   // Only this class moves the pointer, wherever the desktop's own may be.
@@ -73,11 +73,11 @@ void WindowDriver::snap(const std::string& name) {
   }
 }
 
-bool WindowDriver::shows(const std::string& label) const { return app::ui::landmarks().contains(label); }
+bool WindowDriver::shows(const std::string& label) const { return app::ui::widget_rects().contains(label); }
 
 app::ui::Rect WindowDriver::rect_of(const std::string& label) const {
   if (!shows(label)) throw std::runtime_error("nothing on the screen is called " + label);
-  return app::ui::landmarks().at(label).rect;
+  return app::ui::widget_rects().at(label).rect;
 }
 
 ImVec2 WindowDriver::point_in(const std::string& label, ImVec2 share) const {
@@ -86,8 +86,8 @@ ImVec2 WindowDriver::point_in(const std::string& label, ImVec2 share) const {
 
 std::vector<std::string> WindowDriver::clipped_widgets() const {
   std::vector<std::string> clipped;
-  for (const auto& [label, landmark] : app::ui::landmarks()) {
-    if (landmark.clipped) clipped.push_back(label);
+  for (const auto& [label, widget] : app::ui::widget_rects()) {
+    if (widget.clipped) clipped.push_back(label);
   }
   return clipped;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/shell/application.hpp"
-#include "sim/cardiac/scenario.hpp"
-#include "sim/cardiac/setup.hpp"
+#include "sim/cardiac/kernels/setup.hpp"
+#include "sim/cardiac/model/scenario.hpp"
 #include "tests/helpers/helpers.hpp"
 
 namespace rotor::test {

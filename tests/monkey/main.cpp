@@ -8,7 +8,7 @@
 #include <CLI/CLI.hpp>
 
 #include "support/units.hpp"
-#include "tests/monkey/keeper.hpp"
+#include "tests/monkey/health_check.hpp"
 #include "tests/monkey/monkey.hpp"
 
 namespace rotor::test {
@@ -22,28 +22,28 @@ struct Options {
   bool verbose = false;
 };
 
-// SIGALRM ends the program if one deed takes this long.
+// SIGALRM ends the program if one action takes this long.
 constexpr unsigned seconds_to_a_hang = 90;
 
 void run(const Options& options) {
   const std::vector<fs::path> samples{fs::absolute("assets"), fs::absolute("tests/data")};
   WindowDriver window;
   fs::current_path(window.home().path());
-  Keeper keeper(window);
+  HealthCheck health(window);
   Monkey monkey(window, options.seed, samples);
-  std::map<std::string, int> deeds_by_panel;
+  std::map<std::string, int> actions_by_panel;
   for (int reading = 0; reading < options.readings; ++reading) {
     for (const Stopwatch clock; clock.seconds() < options.seconds / options.readings;) {
       alarm(seconds_to_a_hang);
       const std::string panel = window.application().panel().name();
-      ++deeds_by_panel[panel];
-      monkey.act([&](const std::string& deed) {
-        if (options.verbose) fmt::print(stderr, "{}: {}\n", panel, deed);
+      ++actions_by_panel[panel];
+      monkey.act([&](const std::string& action) {
+        if (options.verbose) fmt::print(stderr, "{}: {}\n", panel, action);
       });
-      keeper.inspect();
+      health.inspect();
     }
     alarm(seconds_to_a_hang);
-    const auto [resident, allocated, gpu] = keeper.memory_at_rest();
+    const auto [resident, allocated, gpu] = health.memory_at_rest();
     fmt::print("At rest: {} resident, {} allocated, {} on the GPU\n", format_bytes(resident), format_bytes(allocated),
                format_bytes(gpu));
     std::fflush(stdout);
@@ -53,8 +53,8 @@ void run(const Options& options) {
 #ifdef __SANITIZE_ADDRESS__
   __lsan_do_leak_check();  // now and not at exit, when Mesa has been unloaded with a few of its blocks
 #endif
-  if (options.verbose) fmt::print("{}\n", fmt::join(keeper.complaints(), "\n"));
-  fmt::print("No fault. Deeds by panel: {}. Different refusals: {}.\n", deeds_by_panel, keeper.complaints().size());
+  if (options.verbose) fmt::print("{}\n", fmt::join(health.errors(), "\n"));
+  fmt::print("No fault. Actions by panel: {}. Different refusals: {}.\n", actions_by_panel, health.errors().size());
 }
 
 }  // namespace
@@ -66,7 +66,7 @@ int main(int argc, char** argv) try {
   app.add_option("--seed", options.seed);
   app.add_option("--seconds", options.seconds);
   app.add_option("--readings", options.readings, "How often to print the memory in use")->check(CLI::PositiveNumber);
-  app.add_flag("--verbose", options.verbose, "Print each deed, and every refusal");
+  app.add_flag("--verbose", options.verbose, "Print each action, and every refusal");
   CLI11_PARSE(app, argc, argv);
   rotor::test::run(options);
 } catch (const std::exception& error) {

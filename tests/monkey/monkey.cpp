@@ -22,14 +22,14 @@ Monkey::Monkey(WindowDriver& window, std::uint64_t seed, const std::vector<fs::p
 }
 
 void Monkey::act(const std::function<void(const std::string&)>& announce) {
-  const Deed deed = choose();
-  announce(deed.description);
-  deed.run();
+  const Action action = choose();
+  announce(action.description);
+  action.run();
 }
 
-Monkey::Deed Monkey::choose() {
+Monkey::Action Monkey::choose() {
   const std::size_t roll = below(100);
-  if (roll < 50 && !app::ui::landmarks().empty()) return use_a_widget();
+  if (roll < 50 && !app::ui::widget_rects().empty()) return use_a_widget();
   if (roll < 76) return press_a_key();
   if (roll < 85) return move_the_pointer();
   if (roll < 88) return resize();
@@ -39,17 +39,17 @@ Monkey::Deed Monkey::choose() {
   return {"wait", [this] { window_.frames(20); }};
 }
 
-Monkey::Deed Monkey::use_a_widget() {
+Monkey::Action Monkey::use_a_widget() {
   // One of the fields is the export folder, so none of these may name a place outside the scratch home.
   constexpr std::array texts{"", "0", "-1", "3", "37", "301", "1025", "99999999999", "nan", "%s%n{}", "1 -2 3 0", "é∞"};
-  const std::string label = one_of(app::ui::landmarks()).first, text = one_of(texts);
+  const std::string label = one_of(app::ui::widget_rects()).first, text = one_of(texts);
   return {fmt::format("click '{}', and type '{}' if it is a field", label, text), [this, label, text, at = share()] {
             window_.click(label, at);
             if (ImGui::GetIO().WantTextInput) window_.type_here(text);
           }};
 }
 
-Monkey::Deed Monkey::press_a_key() {
+Monkey::Action Monkey::press_a_key() {
   std::vector<ImGuiKeyChord> chords{ImGuiKey_F1,
                                     ImGuiKey_F11,
                                     ImGuiKey_L,
@@ -64,14 +64,14 @@ Monkey::Deed Monkey::press_a_key() {
   return {fmt::format("press {}", ImGui::GetKeyChordName(chord)), [this, chord] { window_.press(chord); }};
 }
 
-Monkey::Deed Monkey::move_the_pointer() {
+Monkey::Action Monkey::move_the_pointer() {
   const ImVec2 size = window_.application().window().size(), from = share() * size, to = share() * size * 1.2F;
   const int how = static_cast<int>(below(4));
   if (how >= 2) return {"scroll", [this, from, how] { window_.scroll(from, how == 2 ? 5 : -5); }};
   return {"drag", [this, from, to, how] { window_.drag(from, to, how); }};
 }
 
-Monkey::Deed Monkey::resize() {
+Monkey::Action Monkey::resize() {
   constexpr std::array<app::WindowSize, 10> sizes{{{1, 1},
                                                    {90, 60},
                                                    {300, 1000},
@@ -91,13 +91,13 @@ Monkey::Deed Monkey::resize() {
           }};
 }
 
-Monkey::Deed Monkey::drop_a_file() {
-  constexpr std::size_t largest_sample = 1 << 24;
+Monkey::Action Monkey::drop_a_file() {
+  constexpr std::size_t max_sample = 1 << 24;
   // By kind first, or the kind with most samples would be nearly all.
   std::map<fs::path, std::vector<fs::path>> by_kind;
   for (const fs::path& sample : samples_) by_kind[sample.extension()].push_back(sample);
   fs::path file = one_of(one_of(by_kind).second);
-  std::string bytes = read_file(file, largest_sample), name = "dropped" + file.extension().string();
+  std::string bytes = read_file(file, max_sample), name = "dropped" + file.extension().string();
   const std::size_t damage = below(8);
   if (damage == 0) bytes.resize(below(bytes.size()));
   if (damage == 1) bytes[below(bytes.size())] = static_cast<char>(below(256));

@@ -16,17 +16,17 @@ class Monkey {
   void act(const std::function<void(const std::string&)>& announce);
 
  private:
-  struct Deed {
+  struct Action {
     std::string description;
     std::function<void()> run;
   };
 
-  Deed choose();
-  Deed use_a_widget();
-  Deed press_a_key();
-  Deed move_the_pointer();
-  Deed resize();
-  Deed drop_a_file();
+  Action choose();
+  Action use_a_widget();
+  Action press_a_key();
+  Action move_the_pointer();
+  Action resize();
+  Action drop_a_file();
 
   std::size_t below(std::size_t count) { return random_() % count; }
   ImVec2 share() { return ImVec2(static_cast<float>(below(1000)), static_cast<float>(below(1000))) / 1000; }

@@ -8,8 +8,8 @@
 namespace rotor::app::dataflow {
 
 void Controls::ask_for(const flow::Program& program) {
-  desk_.ask_for(program);
-  programs_[desk_.program().index()] = desk_.program();
+  player_.ask_for(program);
+  programs_[player_.program().index()] = player_.program();
 }
 
 void Controls::choose_program(int index) { ask_for(programs_.at(index)); }
@@ -30,13 +30,13 @@ void Controls::choose_number(const char* heading, std::initializer_list<int> val
     field(changed) = value;
     if (value != *values.begin()) ImGui::SameLine();
     if (ui::button(fmt::format("{}##{}", value, heading), tip,
-                   {width, changed == settings, Desk::out_of_reach(changed)}))
+                   {width, changed == settings, TracePlayer::unavailable_reason(changed)}))
       ask_for(changed);
   }
 }
 
 void Controls::toggle(const char* label, bool on, const char* tip, const flow::Program& toggled) {
-  const std::string reason = Desk::out_of_reach(toggled);
+  const std::string reason = TracePlayer::unavailable_reason(toggled);
   ImGui::BeginDisabled(!reason.empty());
   const bool clicked = ui::checkbox(label, on, reason.empty() ? tip : reason);
   ImGui::EndDisabled();
@@ -85,9 +85,9 @@ void Controls::draw_settings(const flow::CholeskySettings& settings) {
 }
 
 void Controls::draw() {
-  const bool from_file = desk_.origin() == Desk::Origin::file && !desk_.running();
+  const bool from_file = player_.origin() == TracePlayer::Origin::file && !player_.running();
   ui::heading("Program");
-  int chosen = from_file ? -1 : static_cast<int>(desk_.program().index());
+  int chosen = from_file ? -1 : static_cast<int>(player_.program().index());
   if (ui::choose_one({{"Lesson", "Four tasks on three arrays: which copies are made? (1)"},
                       {"Strips", "The heart on several devices (2)"},
                       {"Cholesky", "A tiled factorisation on cuSOLVER and cuBLAS (3)"}},
@@ -96,20 +96,20 @@ void Controls::draw() {
   }
   if (from_file) return ui::note("This trace is from a file. Choose a program to leave it.");
 
-  // A copy, since a click replaces the desk's.
-  const flow::Program program = desk_.program();
+  // A copy, since a click replaces the player's.
+  const flow::Program program = player_.program();
   std::visit([&](const auto& settings) { draw_settings(settings); }, program);
-  const std::string obstacle = flow::obstacle_to(program);
+  const std::string reason = flow::unavailable_reason(program);
   ImGui::Spacing();
-  if (!obstacle.empty())
-    return ui::note(fmt::format("These are recordings of real runs: {}.", obstacle), ui::palette().warning);
-  if (ui::button(desk_.running() ? "Running…" : "Run again", "Times differ from run to run (Enter)", {ui::whole_row}))
+  if (!reason.empty())
+    return ui::note(fmt::format("These are recordings of real runs: {}.", reason), ui::palette().warning);
+  if (ui::button(player_.running() ? "Running…" : "Run again", "Times differ from run to run (Enter)", {ui::whole_row}))
     ask_for(program);
 }
 
 void draw_findings(const flow::Trace& trace, bool large) {
   ui::heading("The whole run");
-  const std::vector<flow::Finding> findings = flow::findings_of(trace);
+  const std::vector<flow::SummaryRow> findings = flow::summary_of(trace);
   const float figure_height = ui::px(ui::title_text + ui::small_text + 4) + ImGui::GetStyle().ItemSpacing.y;
   large = large && figure_height * static_cast<float>(findings.size()) <= ImGui::GetContentRegionAvail().y;
   for (const auto& [name, value] : findings) {

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "app/panels/flow/desk.hpp"
+#include "app/panels/flow/trace_player.hpp"
 
 namespace rotor::app::dataflow {
 
 // Chooses the program and its settings. Any change runs it again.
 class Controls {
  public:
-  explicit Controls(Desk& desk) : desk_(desk) {}
+  explicit Controls(TracePlayer& player) : player_(player) {}
 
   void draw();
   // By its index in flow::Program, with the settings that it last had.
@@ -27,10 +27,10 @@ class Controls {
                      Field field);
   void toggle(const char* label, bool on, const char* tip, const flow::Program& toggled);
 
-  Desk& desk_;
+  TracePlayer& player_;
   std::array<flow::Program, 3> programs_{flow::LessonSettings{},
-                                         flow::HeartSettings{.split = {.strips = flow::Division::usual_parts}},
-                                         flow::CholeskySettings{.places = flow::Division::usual_parts}};
+                                         flow::HeartSettings{.split = {.strips = flow::GpuPartition::usual_parts}},
+                                         flow::CholeskySettings{.places = flow::GpuPartition::usual_parts}};
 };
 
 // As a table, or for the back of the hall as large figures.

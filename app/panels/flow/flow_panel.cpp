@@ -18,59 +18,60 @@ using namespace dataflow;
 std::vector<std::string> FlowPanel::extensions() const { return {std::string(flow::trace_extension)}; }
 
 void FlowPanel::open(const std::filesystem::path& file) {
-  desk_.open(file);
+  player_.open(file);
   started_ = true;
 }
 
 void FlowPanel::set_visible(bool visible) {
-  if (!visible) return desk_.pause();
+  if (!visible) return player_.pause();
   if (!std::exchange(started_, true)) controls_.choose_program(0);
 }
 
 bool FlowPanel::animating() const {
-  return desk_.running() || desk_.playing() || desk_.seconds_on_step() < copy_animation_seconds;
+  return player_.running() || player_.playing() || player_.seconds_on_step() < copy_animation_seconds;
 }
 
 void FlowPanel::draw(ui::Rect area) {
-  desk_.update();
+  player_.update();
   if (!services_.presenting) {
     ui::card("controls", ui::cut_controls(area), [&] {
       controls_.draw();
-      if (desk_.trace() == nullptr) return;
-      draw_findings(*desk_.trace(), false);
+      if (player_.trace() == nullptr) return;
+      draw_findings(*player_.trace(), false);
       draw_export_buttons();
     });
   }
-  if (desk_.trace() == nullptr) return ui::card("waiting", area, [&] { ui::title(status()); });
-  const flow::Trace& trace = *desk_.trace();
+  if (player_.trace() == nullptr) return ui::card("waiting", area, [&] { ui::title(status()); });
+  const flow::Trace& trace = *player_.trace();
   // A saved picture is for a slide, which has no use for buttons.
   const bool saving = std::exchange(wants_picture_, false), with_transport = !services_.presenting && !saving;
-  if (saving) services_.screen_exports.push_back({area, fmt::format("{}-step-{}", export_name(), desk_.steps_done())});
+  if (saving)
+    services_.screen_exports.push_back({area, fmt::format("{}-step-{}", export_name(), player_.steps_done())});
 
   ui::card("story", ui::cut_top(area, ui::card_height(ui::px(76))), [&] { draw_story(); });
   const float chart = std::min(timeline_height(trace), 0.36F * area.size().y);
   ui::card("timeline",
            ui::cut_bottom(area, ui::card_height(chart + (with_transport ? ImGui::GetFrameHeightWithSpacing() : 0))),
            [&] {
-             draw_timeline(desk_, chart);
+             draw_timeline(player_, chart);
              if (with_transport) draw_transport();
            });
   const float width = area.size().x;
-  ui::card("source", ui::cut_left(area, width * (services_.presenting ? 0.34F : 0.4F)), [&] { draw_source(desk_); });
+  ui::card("source", ui::cut_left(area, width * (services_.presenting ? 0.34F : 0.4F)), [&] { draw_source(player_); });
   if (has_memory_view(trace)) {
-    ui::card("memories", ui::cut_right(area, 0.31F * width), [&] { draw_memories(desk_); });
+    ui::card("memories", ui::cut_right(area, 0.31F * width), [&] { draw_memories(player_); });
   } else if (services_.presenting) {
     ui::card("findings", ui::cut_right(area, ui::px(320)), [&] { draw_findings(trace, true); });
   }
-  ui::card("graph", area, [&] { draw_graph(desk_); });
+  ui::card("graph", area, [&] { draw_graph(player_); });
 }
 
 // The title, where the trace came from, and what the current step did.
 void FlowPanel::draw_story() const {
-  const flow::Trace& trace = *desk_.trace();
+  const flow::Trace& trace = *player_.trace();
   const ui::Palette& colours = ui::palette();
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  const ui::Rect area = claim_canvas("Story");
+  const ui::Rect area = add_canvas("Story");
   // Both texts of a line shrink alike if they must.
   const auto write_line = [&](float y, const std::string& first, ImU32 first_colour, float large,
                               const std::string& second, ImU32 second_colour, float second_size, bool at_right) {
@@ -83,9 +84,10 @@ void FlowPanel::draw_story() const {
                    {at_right ? 1.0F : 0.0F, 0.5F}, second_size * scale, second_colour, 0, ui::Face::regular);
   };
   write_line(area.min.y + ui::px(18), trace.title, colours.text, ui::px(ui::title_text),
-             desk_.running() ? "Running…" : desk_.provenance(),
-             desk_.origin() == Desk::Origin::run ? colours.good : colours.warning, ui::px(ui::body_text), true);
-  const int step = desk_.current();
+             player_.running() ? "Running…" : player_.provenance(),
+             player_.origin() == TracePlayer::Origin::run ? colours.good : colours.warning, ui::px(ui::body_text),
+             true);
+  const int step = player_.current();
   write_line(area.max.y - ui::px(14), step < 0 ? "Start" : headline_of(trace, trace.steps[step]), colours.accent,
              ui::px(ui::large_text),
              step < 0 ? "No task has run yet. Step on, and watch what the runtime copies." : flow::explain(trace, step),
@@ -93,23 +95,23 @@ void FlowPanel::draw_story() const {
 }
 
 Transport FlowPanel::transport() {
-  const auto go_by = [this](int steps) { return [this, steps] { desk_.go_to(desk_.steps_done() + steps); }; };
-  const char* const at_start = desk_.steps_done() == 0 ? "No task has run yet" : "";
-  const char* const at_end = desk_.steps_done() == desk_.steps() ? "This is the whole run" : "";
-  return {desk_.playing(),
-          {[this] { desk_.go_to(0); }, "Before the first task (R)", at_start},
+  const auto go_by = [this](int steps) { return [this, steps] { player_.go_to(player_.steps_done() + steps); }; };
+  const char* const at_start = player_.steps_done() == 0 ? "No task has run yet" : "";
+  const char* const at_end = player_.steps_done() == player_.steps() ? "This is the whole run" : "";
+  return {player_.playing(),
+          {[this] { player_.go_to(0); }, "Before the first task (R)", at_start},
           {go_by(-1), "One step back (←)", at_start},
-          {[this] { desk_.toggle_playing(); }, "Step through the program in its own order (Space)"},
+          {[this] { player_.toggle_playing(); }, "Step through the program in its own order (Space)"},
           {go_by(1), "The next task or taskwait (→)", at_end},
-          {[this] { desk_.go_to(desk_.steps()); }, "Show the whole run (End)", at_end}};
+          {[this] { player_.go_to(player_.steps()); }, "Show the whole run (End)", at_end}};
 }
 
 void FlowPanel::draw_transport() {
   transport().draw_buttons();
-  double done = desk_.steps_done();
-  if (ui::slider("Steps done", done, 0, desk_.steps(), fmt::format("{} of {}", desk_.steps_done(), desk_.steps()),
+  double done = player_.steps_done();
+  if (ui::slider("Steps done", done, 0, player_.steps(), fmt::format("{} of {}", player_.steps_done(), player_.steps()),
                  "Or click a task")) {
-    desk_.go_to(static_cast<int>(std::lround(done)));
+    player_.go_to(static_cast<int>(std::lround(done)));
   }
 }
 
@@ -121,12 +123,12 @@ void FlowPanel::draw_export_buttons() {
   if (ui::button("Save trace", "Save this run as a file that opens on any computer (Ctrl+S)", {width})) save_trace();
 }
 
-std::string FlowPanel::export_name() const { return "flow-" + file_name_from(desk_.trace()->program); }
+std::string FlowPanel::export_name() const { return "flow-" + file_name_from(player_.trace()->program); }
 
 void FlowPanel::save_trace() {
-  if (desk_.trace() == nullptr) return;
+  if (player_.trace() == nullptr) return;
   services_.exports.save(export_name().append(flow::trace_extension),
-                         [trace = *desk_.trace()] { return flow::trace_text(trace); });
+                         [trace = *player_.trace()] { return flow::trace_text(trace); });
 }
 
 std::vector<Shortcut> FlowPanel::shortcuts() {
@@ -141,7 +143,7 @@ std::vector<Shortcut> FlowPanel::shortcuts() {
       {ImGuiMod_Shift | ImGuiKey_2, "", "", move(1)},
       {ImGuiMod_Shift | ImGuiKey_3, "", "", move(2)},
       {ImGuiMod_Shift | ImGuiKey_4, "", "", move(3)},
-      {ImGuiKey_Enter, "Enter", "Run the program again", choose(static_cast<int>(desk_.program().index()))},
+      {ImGuiKey_Enter, "Enter", "Run the program again", choose(static_cast<int>(player_.program().index()))},
       {ImGuiKey_P, "P", "Save the picture as a PNG", [this] { wants_picture_ = true; }},
       {ImGuiMod_Ctrl | ImGuiKey_S, "Ctrl+S  T", "Save the trace", [this] { save_trace(); }},
       {ImGuiKey_T, "", "", [this] { save_trace(); }},
@@ -149,13 +151,13 @@ std::vector<Shortcut> FlowPanel::shortcuts() {
 }
 
 std::string FlowPanel::status() const {
-  if (desk_.trace() == nullptr) return "Running…";
-  return fmt::format("Step {} of {}  ·  {}", desk_.steps_done(), desk_.steps(), desk_.provenance());
+  if (player_.trace() == nullptr) return "Running…";
+  return fmt::format("Step {} of {}  ·  {}", player_.steps_done(), player_.steps(), player_.provenance());
 }
 
 render::ImageNotes FlowPanel::image_notes() const {
-  if (desk_.trace() == nullptr) return {};
-  return {{"Title", desk_.trace()->title}, {"Description", status()}};
+  if (player_.trace() == nullptr) return {};
+  return {{"Title", player_.trace()->title}, {"Description", status()}};
 }
 
 }  // namespace rotor::app

@@ -7,7 +7,7 @@ namespace rotor::app {
 
 class FlowPanel final : public Panel {
  public:
-  explicit FlowPanel(Services& services) : services_(services), desk_(services.notices), controls_(desk_) {}
+  explicit FlowPanel(Services& services) : services_(services), player_(services.notices), controls_(player_) {}
 
   std::string name() const override { return "flow"; }
   std::string title() const override { return "Dataflow"; }
@@ -22,7 +22,7 @@ class FlowPanel final : public Panel {
   std::string status() const override;
   render::ImageNotes image_notes() const override;
 
-  const dataflow::Desk& desk() const { return desk_; }
+  const dataflow::TracePlayer& player() const { return player_; }
 
  private:
   void draw_story() const;
@@ -33,7 +33,7 @@ class FlowPanel final : public Panel {
   std::string export_name() const;
 
   Services& services_;
-  dataflow::Desk desk_;
+  dataflow::TracePlayer player_;
   dataflow::Controls controls_;
   bool started_ = false;
   bool wants_picture_ = false;

@@ -8,7 +8,7 @@
 namespace rotor::app::dataflow {
 namespace {
 
-constexpr int most_levels_downwards = 9;
+constexpr int max_levels_downwards = 9;
 
 // Where each step lies within its level, counted in tracks from one side.
 struct Tracks {
@@ -70,11 +70,11 @@ Tracks follow_data(const flow::Trace& trace, const std::vector<int>& levels, con
 
 }  // namespace
 
-GraphLayout lay_out_graph(const flow::Trace& trace, ui::Rect area, ImVec2 largest_box) {
+GraphLayout lay_out_graph(const flow::Trace& trace, ui::Rect area, ImVec2 max_box) {
   const std::vector<int> levels = flow::levels_of(trace);
   std::vector<int> sizes(std::ranges::max(levels) + 1);
   for (const int level : levels) ++sizes[level];
-  GraphLayout layout{.downwards = std::ssize(sizes) <= most_levels_downwards};
+  GraphLayout layout{.downwards = std::ssize(sizes) <= max_levels_downwards};
   const bool updates_in_place = std::ranges::any_of(trace.steps, [](const flow::Step& step) {
     return std::ranges::count(step.accesses, flow::Mode::inout, &flow::Access::mode) != 0;
   });
@@ -82,7 +82,7 @@ GraphLayout lay_out_graph(const flow::Trace& trace, ui::Rect area, ImVec2 larges
 
   // From here on x runs within a level, and y from one to the next.
   const auto turned = [&](ImVec2 point) { return layout.downwards ? point : ImVec2(point.y, point.x); };
-  const ImVec2 room = turned(area.size()), largest = turned(largest_box);
+  const ImVec2 room = turned(area.size()), largest = turned(max_box);
   const ImVec2 cell = room / ImVec2(static_cast<float>(tracks.count), static_cast<float>(sizes.size()));
   ImVec2 box(std::min(0.86F * cell.x, largest.x), std::min(0.6F * cell.y, largest.y));
   if (!layout.downwards) box.x = std::min(box.x, 0.85F * box.y);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/ui/landmarks.hpp"
+#include "app/ui/widget_rects.hpp"
 #include "sim/flow/trace.hpp"
 
 namespace rotor::app::dataflow {
@@ -11,6 +11,6 @@ struct GraphLayout {
   std::vector<ui::Rect> boxes;  // for each step; a taskwait's spans its level
 };
 
-GraphLayout lay_out_graph(const flow::Trace& trace, ui::Rect area, ImVec2 largest_box);
+GraphLayout lay_out_graph(const flow::Trace& trace, ui::Rect area, ImVec2 max_box);
 
 }  // namespace rotor::app::dataflow

@@ -71,16 +71,16 @@ struct Edge {
   }
 };
 
-void draw_edges(const Desk& desk, const GraphLayout& layout) {
-  const flow::Trace& trace = *desk.trace();
+void draw_edges(const TracePlayer& player, const GraphLayout& layout) {
+  const flow::Trace& trace = *player.trace();
   const ui::Palette& colours = ui::palette();
   const bool few = is_small(trace);
   // Those of the step in the spotlight come last, to lie on top.
   for (const bool lit : {false, true}) {
-    for (int step = 0; step < desk.steps(); ++step) {
-      if (trace.steps[step].is_wait() || lit != (step == desk.current() || step == desk.pointed())) continue;
+    for (int step = 0; step < player.steps(); ++step) {
+      if (trace.steps[step].is_wait() || lit != (step == player.current() || step == player.pointed())) continue;
       const ImU32 colour = lit ? colours.text
-                           : step < desk.steps_done()
+                           : step < player.steps_done()
                                ? ImAlphaBlendColors(colours.card, ui::with_alpha(colours.muted, 0.7F))
                                : colours.line;
       for (const int earlier : trace.steps[step].after) {
@@ -93,40 +93,40 @@ void draw_edges(const Desk& desk, const GraphLayout& layout) {
   }
 }
 
-void draw_wait(const Desk& desk, int step, ui::Rect box, bool downwards) {
+void draw_wait(const TracePlayer& player, int step, ui::Rect box, bool downwards) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const ui::Palette& colours = ui::palette();
-  const bool lit = step == desk.current() || step == desk.pointed();
-  const ImU32 colour = lit ? colours.text : step < desk.steps_done() ? colours.muted : colours.line;
+  const bool lit = step == player.current() || step == player.pointed();
+  const ImU32 colour = lit ? colours.text : step < player.steps_done() ? colours.muted : colours.line;
   const ImVec2 half = box.size() * (downwards ? ImVec2(0.5F, 0) : ImVec2(0, 0.5F));
   list.AddLine(box.centre() - half, box.centre() + half, colour, ui::px(4));
-  ui::draw_label(list, desk.trace()->steps[step].name, downwards ? box.centre() : ImVec2(box.max.x, box.min.y),
+  ui::draw_label(list, player.trace()->steps[step].name, downwards ? box.centre() : ImVec2(box.max.x, box.min.y),
                  downwards ? ImVec2(0.5F, 0.5F) : ImVec2(1, 0), ui::px(ui::small_text),
                  lit ? colours.card : colours.text, lit ? colours.text : colours.control);
 }
 
 }  // namespace
 
-void draw_graph(Desk& desk) {
-  const flow::Trace& trace = *desk.trace();
+void draw_graph(TracePlayer& player) {
+  const flow::Trace& trace = *player.trace();
   const TaskColours colours(trace);
   const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
   ui::heading("Dependencies");
   draw_legend(colours, {right, (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y) / 2});
-  const ui::Rect canvas = claim_canvas("Graph");
+  const ui::Rect canvas = add_canvas("Graph");
   const GraphLayout layout = lay_out_graph(trace, {canvas.min + ui::px(4, 0), canvas.max - ui::px(4, 0)},
                                            is_small(trace) ? ui::px(110, 56) : ui::px(150, 48));
-  draw_edges(desk, layout);
-  for (int step = 0; step < desk.steps(); ++step) {
+  draw_edges(player, layout);
+  for (int step = 0; step < player.steps(); ++step) {
     const ui::Rect& box = layout.boxes[step];
     if (trace.steps[step].is_wait()) {
-      draw_wait(desk, step, box, layout.downwards);
+      draw_wait(player, step, box, layout.downwards);
     } else {
       const float text_size =
           std::min(ui::px(is_small(trace) ? 32 : 24), (layout.downwards ? 0.72F : 0.66F) * box.size().y);
-      draw_task(desk, step, box, colours.of(trace.steps[step]), 0.25F * box.size().y, text_size);
+      draw_task(player, step, box, colours.of(trace.steps[step]), 0.25F * box.size().y, text_size);
     }
-    answer_pointer(desk, step, box);
+    handle_pointer(player, step, box);
   }
 }
 

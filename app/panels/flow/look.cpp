@@ -62,15 +62,15 @@ ImU32 TaskColours::of(const flow::Step& task) const {
                   : colour_of_memory(trace_.places[task.place].memory);
 }
 
-ui::Rect claim_canvas(const char* name, float height) {
+ui::Rect add_canvas(const char* name, float height) {
   const ImVec2 room = ImGui::GetContentRegionAvail();
   ImGui::InvisibleButton(name, ImMax(ImVec2(room.x, height > 0 ? height : room.y - 1), {1, 1}));
-  ui::mark(name);
+  ui::name_widget(name);
   return {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
 }
 
-bool label_box(ui::Rect box, std::string_view name, float largest_size, ImU32 colour) {
-  const float size = std::min(largest_size, box.size().y - ui::px(2));
+bool label_box(ui::Rect box, std::string_view name, float max_size, ImU32 colour) {
+  const float size = std::min(max_size, box.size().y - ui::px(2));
   if (size < ui::px(15)) return false;
   const std::string_view kind = kind_of(name);
   for (const std::string_view words : {name, kind.empty() ? name : name.substr(kind.size() + 1)}) {
@@ -81,25 +81,25 @@ bool label_box(ui::Rect box, std::string_view name, float largest_size, ImU32 co
   return false;
 }
 
-bool draw_task(const Desk& desk, int step, ui::Rect box, ImU32 colour, float rounding, float text_size) {
+bool draw_task(const TracePlayer& player, int step, ui::Rect box, ImU32 colour, float rounding, float text_size) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const ui::Palette& colours = ui::palette();
-  const bool done = step < desk.steps_done();
+  const bool done = step < player.steps_done();
   list.AddRectFilled(box.min, box.max, done ? colour : colours.card, rounding);
   if (!done) list.AddRect(box.min, box.max, ui::with_alpha(colour, 0.7F), rounding, 0, ui::px(2));
-  if (step == desk.current() || step == desk.pointed()) {
+  if (step == player.current() || step == player.pointed()) {
     const ImVec2 gap = ui::px(3, 3);
     list.AddRect(box.min - gap, box.max + gap, colours.text, rounding + gap.x, 0,
-                 ui::px(step == desk.current() ? 3 : 1.5F));
+                 ui::px(step == player.current() ? 3 : 1.5F));
   }
-  return label_box(box, desk.trace()->steps[step].name, text_size, done ? colours.on_accent : colours.muted);
+  return label_box(box, player.trace()->steps[step].name, text_size, done ? colours.on_accent : colours.muted);
 }
 
-void answer_pointer(Desk& desk, int step, ui::Rect box) {
+void handle_pointer(TracePlayer& player, int step, ui::Rect box) {
   if (!ImGui::IsItemHovered() || !box.contains(ImGui::GetMousePos())) return;
-  desk.point_at(step);
-  if (desk.pointed() == step) ui::tooltip(describe(*desk.trace(), step));
-  if (ImGui::IsItemClicked()) desk.go_to(step + 1);
+  player.point_at(step);
+  if (player.pointed() == step) ui::tooltip(describe(*player.trace(), step));
+  if (ImGui::IsItemClicked()) player.go_to(step + 1);
 }
 
 std::string headline_of(const flow::Trace& trace, const flow::Step& step) {

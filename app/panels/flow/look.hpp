@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/panels/flow/desk.hpp"
+#include "app/panels/flow/trace_player.hpp"
 #include "app/ui/widgets.hpp"
 
 // How a task looks and answers the pointer, alike in the graph and the timeline.
@@ -27,17 +27,17 @@ class TaskColours {
 };
 
 // Takes up a room in the current card, as one item with this name, and returns it. A height of 0 takes what is left.
-ui::Rect claim_canvas(const char* name, float height = 0);
+ui::Rect add_canvas(const char* name, float height = 0);
 
 // The whole name if it fits the box, or else what follows its first word, or else nothing, returning false.
-bool label_box(ui::Rect box, std::string_view name, float largest_size, ImU32 colour);
+bool label_box(ui::Rect box, std::string_view name, float max_size, ImU32 colour);
 
 // Solid once its step is done, and ringed while it is the current one or pointed at. Returns whether it could
 // be labelled.
-bool draw_task(const Desk& desk, int step, ui::Rect box, ImU32 colour, float rounding, float text_size);
+bool draw_task(const TracePlayer& player, int step, ui::Rect box, ImU32 colour, float rounding, float text_size);
 
 // If the pointer is in the box: describes the step, and goes to it on a click.
-void answer_pointer(Desk& desk, int step, ui::Rect box);
+void handle_pointer(TracePlayer& player, int step, ui::Rect box);
 
 // "T1 on GPU"
 std::string headline_of(const flow::Trace& trace, const flow::Step& step);

@@ -11,26 +11,25 @@
 namespace rotor::app::dataflow {
 namespace {
 
-constexpr std::size_t most_arrays = 5;
+constexpr std::size_t max_arrays = 5;
 
 enum class State { absent, stale, valid };
 
-State state_of(const Desk& desk, const flow::Holding& holding, int memory) {
-  const auto holds = [&](const flow::Holding& any) {
-    return any.data == holding.data && std::ranges::count(any.valid, memory) != 0;
+State state_of(const TracePlayer& player, const flow::DataState& state, int memory) {
+  const auto holds = [&](const flow::DataState& any) {
+    return any.data == state.data && std::ranges::count(any.valid, memory) != 0;
   };
-  if (holds(holding)) return State::valid;
-  const flow::Trace& trace = *desk.trace();
-  const bool held_before =
-      std::any_of(trace.steps.begin(), trace.steps.begin() + desk.steps_done(),
-                  [&](const flow::Step& step) { return std::ranges::any_of(step.holdings, holds); });
-  return held_before || trace.data[holding.data].home == memory ? State::stale : State::absent;
+  if (holds(state)) return State::valid;
+  const flow::Trace& trace = *player.trace();
+  const bool held_before = std::any_of(trace.steps.begin(), trace.steps.begin() + player.steps_done(),
+                                       [&](const flow::Step& step) { return std::ranges::any_of(step.states, holds); });
+  return held_before || trace.data[state.data].home == memory ? State::stale : State::absent;
 }
 
-void draw_instance(const Desk& desk, const flow::Holding& holding, int memory, ui::Rect box) {
+void draw_instance(const TracePlayer& player, const flow::DataState& state, int memory, ui::Rect box) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const ui::Palette& colours = ui::palette();
-  const State state = state_of(desk, holding, memory);
+  const State state = state_of(player, state, memory);
   const float rounding = ui::px(12), small = ui::px(ui::small_text);
   if (state == State::absent) {
     list.AddRect(box.min, box.max, colours.line, rounding, 0, ui::px(2));
@@ -38,8 +37,8 @@ void draw_instance(const Desk& desk, const flow::Holding& holding, int memory, u
   }
   const bool valid = state == State::valid;
   list.AddRectFilled(box.min, box.max, valid ? colour_of_memory(memory) : colours.control, rounding);
-  const std::string& name = desk.trace()->data[holding.data].name;
-  const std::string words = holding.values.empty() ? name : fmt::format("{} = {:g}", name, holding.values[memory]);
+  const std::string& name = player.trace()->data[state.data].name;
+  const std::string words = state.values.empty() ? name : fmt::format("{} = {:g}", name, state.values[memory]);
   const float usual = std::min(ui::px(40), 0.42F * box.size().y);
   const float size =
       usual * std::min(1.0F, 0.9F * box.size().x / std::max(ui::text_width(words, usual, ui::Face::bold), 1.0F));
@@ -65,13 +64,13 @@ void draw_arrow(ui::Rect from, ui::Rect to, float progress) {
 
 bool has_memory_view(const flow::Trace& trace) {
   return trace.program == "lesson" && trace.memories.size() == 2 && !trace.data.empty() &&
-         trace.data.size() <= most_arrays;
+         trace.data.size() <= max_arrays;
 }
 
-void draw_memories(const Desk& desk) {
-  const flow::Trace& trace = *desk.trace();
+void draw_memories(const TracePlayer& player) {
+  const flow::Trace& trace = *player.trace();
   ui::heading("Which copies are valid");
-  ui::Rect canvas = claim_canvas("Memories");
+  ui::Rect canvas = add_canvas("Memories");
   const ui::Rect names = ui::cut_top(canvas, ui::px(ui::large_text));
   const float width = 0.4F * canvas.size().x, pitch = canvas.size().y / static_cast<float>(trace.data.size());
   const auto box_of = [&](int data, int memory) {
@@ -79,16 +78,16 @@ void draw_memories(const Desk& desk) {
                         canvas.min.y + pitch * static_cast<float>(data));
     return ui::Rect{corner, corner + ImVec2(width, pitch - ui::px(14))};
   };
-  const std::vector<flow::Holding> holdings = flow::holdings_after(trace, desk.steps_done());
+  const std::vector<flow::DataState> states = flow::states_after(trace, player.steps_done());
   for (int memory = 0; memory < std::ssize(trace.memories); ++memory) {
     ui::draw_label(*ImGui::GetWindowDrawList(), trace.memories[memory],
                    {box_of(0, memory).centre().x, names.centre().y}, {0.5F, 0.5F}, ui::px(ui::large_text),
                    colour_of_memory(memory));
-    for (const flow::Holding& holding : holdings) draw_instance(desk, holding, memory, box_of(holding.data, memory));
+    for (const flow::DataState& state : states) draw_instance(player, state, memory, box_of(state.data, memory));
   }
-  if (desk.current() < 0) return;
-  const float rest = 1 - static_cast<float>(std::min(desk.seconds_on_step() / copy_animation_seconds, 1.0));
-  for (const flow::Copy& copy : trace.steps[desk.current()].copies)
+  if (player.current() < 0) return;
+  const float rest = 1 - static_cast<float>(std::min(player.seconds_on_step() / copy_animation_seconds, 1.0));
+  for (const flow::Copy& copy : trace.steps[player.current()].copies)
     draw_arrow(box_of(copy.data, copy.from), box_of(copy.data, copy.to), 1 - rest * rest);
 }
 

@@ -79,36 +79,37 @@ void draw_frame(const Chart& chart, const Lanes& lanes, float left) {
   }
 }
 
-void draw_copies(Desk& desk, int step, const Chart& chart, const Lanes& lanes) {
+void draw_copies(TracePlayer& player, int step, const Chart& chart, const Lanes& lanes) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const ui::Palette& colours = ui::palette();
-  for (const flow::Copy& copy : desk.trace()->steps[step].copies) {
+  for (const flow::Copy& copy : player.trace()->steps[step].copies) {
     const ui::Rect box = chart.bar(lanes.into_memory[copy.to], copy.start, copy.end);
     list.AddRectFilled(box.min, box.max, colours.accent, ui::px(4));
-    const bool lit = step == desk.current() || step == desk.pointed();
+    const bool lit = step == player.current() || step == player.pointed();
     if (box.size().x > ui::px(8))
       list.AddRect(box.min, box.max, lit ? colours.text : colours.card, ui::px(4), 0, lit ? ui::px(2) : 1);
-    if (const std::string& name = desk.trace()->data[copy.data].name;
+    if (const std::string& name = player.trace()->data[copy.data].name;
         ui::text_width(name, ui::px(ui::body_text), ui::Face::bold) + ui::px(6) < box.size().x) {
       label_box(box, name, ui::px(ui::body_text), colours.on_accent);
     }
-    answer_pointer(desk, step, box);
+    handle_pointer(player, step, box);
   }
 }
 
-struct Sliver {
+struct NarrowTask {
   std::string name;
   ui::Rect box;
   ImU32 colour;
 };
 
 // The lesson's kernels are too brief to hold their names, so each cluster of them gets its names at its side.
-void label_beside(const std::vector<Sliver>& slivers, ui::Rect area) {
+void label_beside(const std::vector<NarrowTask>& narrow_tasks, ui::Rect area) {
   const float size = ui::px(ui::body_text), gap = ui::px(10);
-  for (auto first = slivers.begin(), next = first; first != slivers.end(); first = next) {
+  for (auto first = narrow_tasks.begin(), next = first; first != narrow_tasks.end(); first = next) {
     std::string names;
     float right = first->box.max.x;
-    for (; next != slivers.end() && next->box.min.y == first->box.min.y && next->box.min.x < right + 4 * size; ++next) {
+    for (; next != narrow_tasks.end() && next->box.min.y == first->box.min.y && next->box.min.x < right + 4 * size;
+         ++next) {
       names += (names.empty() ? "" : ", ") + next->name;
       right = next->box.max.x;
     }
@@ -126,32 +127,32 @@ float timeline_height(const flow::Trace& trace) {
   return ui::px(std::clamp(lanes * 42, 84.0F, 140 + 12 * std::min(lanes, 12.0F)) + axis_height);
 }
 
-void draw_timeline(Desk& desk, float height) {
-  const flow::Trace& trace = *desk.trace();
+void draw_timeline(TracePlayer& player, float height) {
+  const flow::Trace& trace = *player.trace();
   const Lanes lanes(trace);
   const TaskColours colours(trace);
-  const ui::Rect canvas = claim_canvas("Timeline", height);
+  const ui::Rect canvas = add_canvas("Timeline", height);
   const ui::Rect area{canvas.min + ui::px(names_width, 0), canvas.max - ui::px(8, axis_height)};
   const Chart chart{area, std::max(flow::duration_of(trace), 1e-6),
                     area.size().y / static_cast<float>(std::max<std::size_t>(lanes.names.size(), 1))};
   draw_frame(chart, lanes, canvas.min.x);
-  std::vector<Sliver> unlabelled;
-  for (int index = 0; index < desk.steps(); ++index) {
+  std::vector<NarrowTask> unlabelled;
+  for (int index = 0; index < player.steps(); ++index) {
     const flow::Step& step = trace.steps[index];
     // Copies to come stay hidden, so that a class can guess them.
-    if (index < desk.steps_done()) draw_copies(desk, index, chart, lanes);
+    if (index < player.steps_done()) draw_copies(player, index, chart, lanes);
     if (step.is_wait()) {
-      const ImU32 colour = index == desk.current()     ? ui::palette().text
-                           : index < desk.steps_done() ? ui::palette().muted
-                                                       : ui::palette().line;
+      const ImU32 colour = index == player.current()     ? ui::palette().text
+                           : index < player.steps_done() ? ui::palette().muted
+                                                         : ui::palette().line;
       ImGui::GetWindowDrawList()->AddLine({chart.x_of(step.end), area.min.y}, {chart.x_of(step.end), area.max.y},
                                           colour, ui::px(4));
       continue;
     }
     const ui::Rect box = chart.bar(lanes.of_place[step.place], step.start, step.end);
-    const bool labelled = draw_task(desk, index, box, colours.of(step), ui::px(4), ui::px(ui::body_text));
+    const bool labelled = draw_task(player, index, box, colours.of(step), ui::px(4), ui::px(ui::body_text));
     if (!labelled && has_memory_view(trace)) unlabelled.push_back({step.name, box, colours.of(step)});
-    answer_pointer(desk, index, box);
+    handle_pointer(player, index, box);
   }
   label_beside(unlabelled, area);
 }

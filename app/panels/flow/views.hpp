@@ -1,21 +1,21 @@
 #pragma once
 
-#include "app/panels/flow/desk.hpp"
+#include "app/panels/flow/trace_player.hpp"
 #include "app/ui/widgets.hpp"
 
-// Each fills the room that is left in the current card. All need a trace on the desk.
+// Each fills the room that is left in the current card. All need a trace on the player.
 namespace rotor::app::dataflow {
 
-void draw_source(Desk& desk);
-void draw_graph(Desk& desk);
+void draw_source(TracePlayer& player);
+void draw_graph(TracePlayer& player);
 
 // Whether the trace has few enough arrays to show each in each memory.
 bool has_memory_view(const flow::Trace& trace);
-void draw_memories(const Desk& desk);
+void draw_memories(const TracePlayer& player);
 // How long a step's copies take to cross that view.
 inline constexpr double copy_animation_seconds = 0.6;
 
 float timeline_height(const flow::Trace& trace);
-void draw_timeline(Desk& desk, float height);
+void draw_timeline(TracePlayer& player, float height);
 
 }  // namespace rotor::app::dataflow

@@ -21,7 +21,7 @@ ui::Rect take_the_rest() {
 
 // Its place in the heat map.
 std::pair<int, int> column_and_row(const Setup& setup) {
-  if (find_kernel(setup.kernel).tuning == KernelVersion::Tuning::block) return {setup.block.width, setup.block.height};
+  if (find_kernel(setup.kernel).tuning == KernelInfo::Tuning::block) return {setup.block.width, setup.block.height};
   return {setup.strip.bytes / bytes_of(setup.precision), setup.strip.depth};
 }
 
@@ -48,12 +48,12 @@ void set_log_ticks(ImAxis axis, double low, double high) {
 
 }  // namespace
 
-const BenchResult* fastest_of(const Campaign::Progress& measured) {
+const BenchResult* fastest_of(const BenchmarkJob::Progress& measured) {
   const auto fastest = std::ranges::min_element(measured.results, {}, &BenchResult::seconds_per_step);
   return fastest != measured.results.end() ? &*fastest : nullptr;
 }
 
-void draw_speedups(const Campaign::Progress& measured) {
+void draw_speedups(const BenchmarkJob::Progress& measured) {
   const BenchResult& baseline = measured.results.front();
   const ui::Rect room = take_the_rest();
   ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -62,7 +62,7 @@ void draw_speedups(const Campaign::Progress& measured) {
               bar = std::min(0.33F * row_height, ui::px(36));
   float middle = room.min.y + row_height / 2;
   for (const BenchResult& result : measured.results) {
-    const KernelVersion& kernel = find_kernel(result.what.setup.kernel);
+    const KernelInfo& kernel = find_kernel(result.what.setup.kernel);
     const double speedup = baseline.seconds_per_step / result.seconds_per_step;
     const float end =
         left + std::max(longest * static_cast<float>(fastest_of(measured)->seconds_per_step / result.seconds_per_step),
@@ -81,13 +81,13 @@ void draw_speedups(const Campaign::Progress& measured) {
   }
 }
 
-void draw_shape_map(const Campaign::Progress& measured) {
+void draw_shape_map(const BenchmarkJob::Progress& measured) {
   std::set<int> columns, rows;
   for (const BenchCase& what : measured.cases) {
     columns.insert(column_and_row(what.setup).first);
     rows.insert(column_and_row(what.setup).second);
   }
-  const bool of_blocks = find_kernel(measured.cases.front().setup.kernel).tuning == KernelVersion::Tuning::block;
+  const bool of_blocks = find_kernel(measured.cases.front().setup.kernel).tuning == KernelInfo::Tuning::block;
   ui::note(of_blocks ? "G cell updates a second, by block width (across) and height (down)"
                      : "G cell updates a second, by strip width in cells (across) and steps a pass (down)");
   const ui::Rect room = take_the_rest();
@@ -127,7 +127,7 @@ void draw_shape_map(const Campaign::Progress& measured) {
   }
 }
 
-void draw_roofline(const Campaign::Progress& measured, Place place) {
+void draw_roofline(const BenchmarkJob::Progress& measured, Place place) {
   struct Dot {
     const char* name;
     double intensity, gigaflops;
@@ -136,7 +136,7 @@ void draw_roofline(const Campaign::Progress& measured, Place place) {
   std::vector<Dot> dots;
   double left = 0.3, right = 3 * roofs.flops / roofs.memory_bandwidth, bottom = left * roofs.memory_bandwidth * 1e-9;
   for (const BenchResult& result : measured.results) {
-    const KernelVersion& kernel = find_kernel(result.what.setup.kernel);
+    const KernelInfo& kernel = find_kernel(result.what.setup.kernel);
     if (kernel.place != place) continue;
     const Dot& dot = dots.emplace_back(
         Dot{kernel.name, flops_per_update / result.bytes_per_update, gigaflops(result.cells_per_second())});

@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "render/shared_texture.hpp"
-#include "sim/cardiac/canvas.hpp"
+#include "sim/cardiac/tissue/canvas.hpp"
 
 namespace rotor::app::heart {
 
-// Gets one simulation's field into a texture. It has two: the lab fills one while the other is on the screen.
+// Gets one simulation's field into a texture. It has two: the session fills one while the other is on the screen.
 class Display {
  public:
   struct Format {

@@ -6,23 +6,23 @@
 #include "app/panels/heart/overlays.hpp"
 #include "app/tissue_image.hpp"
 #include "render/capture.hpp"
-#include "sim/cardiac/scenario_file.hpp"
+#include "sim/cardiac/files/scenario_file.hpp"
 #include "support/files.hpp"
 
 namespace rotor::app::heart {
 namespace {
 using namespace cardiac;
 
-std::string name_for(const Course& course) {
-  return fmt::format("{}-t{:.0f}", file_name_from(course.scenario->title), course.time);
+std::string name_for(const RunState& run_state) {
+  return fmt::format("{}-t{:.0f}", file_name_from(run_state.scenario->title), run_state.time);
 }
 
 }  // namespace
 
-render::ImageNotes Exporter::notes() const { return image_notes(heart_.main().course, heart_.main().setup); }
+render::ImageNotes Exporter::notes() const { return image_notes(heart_.main().run_state, heart_.main().setup); }
 
 int Exporter::picture_side() const {
-  return options.grid_resolution ? heart_.link.picture()->texture.width() : static_cast<int>(heart_.tissue_pixels);
+  return options.grid_resolution ? heart_.client.picture()->texture.width() : static_cast<int>(heart_.tissue_pixels);
 }
 
 render::Image Exporter::render_picture(int side) const {
@@ -56,26 +56,26 @@ void Exporter::update(bool new_picture) {
     recording_->add(render_picture(recording_->side()), notes());
 
   const bool ready =
-      heart_.link.picture() != nullptr && (!options.grid_resolution || heart_.link.picture_is_sharpest());
+      heart_.client.picture() != nullptr && (!options.grid_resolution || heart_.client.picture_is_sharpest());
   if (!ready) return;
   if (std::exchange(png_wanted_, false)) {
-    heart_.services.exports.save_png(name_for(heart_.main().course), render_picture(picture_side()), notes());
+    heart_.services.exports.save_png(name_for(heart_.main().run_state), render_picture(picture_side()), notes());
   }
   if (const auto kind = std::exchange(recording_wanted_, std::nullopt)) {
-    recording_.emplace(*kind, name_for(heart_.main().course), picture_side(), heart_.services);
-    heart_.link.post([interval = options.interval](Lab& lab) { lab.record_every(interval); });
+    recording_.emplace(*kind, name_for(heart_.main().run_state), picture_side(), heart_.services);
+    heart_.client.post([interval = options.interval](Session& session) { session.record_every(interval); });
   }
 }
 
 void Exporter::stop_recording() {
   recording_wanted_.reset();
   recording_.reset();
-  heart_.link.post([](Lab& lab) { lab.record_every(std::nullopt); });
+  heart_.client.post([](Session& session) { session.record_every(std::nullopt); });
 }
 
 bool Exporter::writer_is_behind() const {
-  constexpr int most_waiting_frames = 4;
-  return recording_ && heart_.services.exports.unfinished() >= most_waiting_frames;
+  constexpr int max_waiting_frames = 4;
+  return recording_ && heart_.services.exports.unfinished() >= max_waiting_frames;
 }
 
 void Exporter::save_scenario() {
@@ -86,19 +86,23 @@ void Exporter::save_scenario() {
 }
 
 void Exporter::save_state() {
-  heart_.link.post([&exports = heart_.services.exports, folder = heart_.services.settings.export_folder](Lab& lab) {
-    const Simulation& simulation = lab.simulation();
+  heart_.client.post([&exports = heart_.services.exports,
+                      folder = heart_.services.settings.export_folder](Session& session) {
+    const Simulation& simulation = session.simulation();
     Tissue::check_fits(simulation.tissue().n(), simulation.setup().precision, Place::host);
-    const auto state = std::make_shared<SavedState>(SavedState{simulation.moment(Place::host), simulation.setup()});
-    exports.save_in(folder, name_for(simulation.course()) + state_extension, [state] { return encode_state(*state); });
+    const auto state = std::make_shared<SavedState>(SavedState{simulation.checkpoint(Place::host), simulation.setup()});
+    exports.save_in(folder, name_for(simulation.run_state()) + state_extension,
+                    [state] { return encode_state(*state); });
   });
 }
 
 void Exporter::save_traces() {
-  heart_.link.post([&exports = heart_.services.exports, folder = heart_.services.settings.export_folder](Lab& lab) {
-    exports.save_in(folder, name_for(lab.simulation().course()) + "-traces.csv",
-                    [samples = lab.traces().between(0, lab.simulation().time())] { return traces_csv(samples); });
-  });
+  heart_.client.post(
+      [&exports = heart_.services.exports, folder = heart_.services.settings.export_folder](Session& session) {
+        exports.save_in(
+            folder, name_for(session.simulation().run_state()) + "-traces.csv",
+            [samples = session.traces().between(0, session.simulation().time())] { return traces_csv(samples); });
+      });
 }
 
 }  // namespace rotor::app::heart

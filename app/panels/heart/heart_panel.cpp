@@ -6,7 +6,7 @@
 #include "app/panels/heart/physiology_plots.hpp"
 #include "app/panels/heart/tabs.hpp"
 #include "app/panels/heart/transport.hpp"
-#include "sim/cardiac/scenario_file.hpp"
+#include "sim/cardiac/files/scenario_file.hpp"
 #include "support/files.hpp"
 #include "support/units.hpp"
 
@@ -18,36 +18,38 @@ constexpr int pictures_to_start = 30;
 
 }  // namespace
 
-HeartPanel::HeartPanel(Services& services, Lab lab) : heart_(services, std::move(lab)) {}
+HeartPanel::HeartPanel(Services& services, Session session) : heart_(services, std::move(session)) {}
 
 std::vector<std::string> HeartPanel::extensions() const { return {".toml", state_extension}; }
 
 void HeartPanel::open(const std::filesystem::path& file) {
   if (lower_case_extension(file) != state_extension) return heart_.load(read_scenario_file(file));
   const auto state = std::make_shared<SavedState>(read_state(file));
-  heart_.link.post([state, &notices = heart_.services.notices](Lab& lab) {
-    const bool same_kernel = lab.load(*state);
-    notices.tell(
+  heart_.client.post([state, &notices = heart_.services.notices](Session& session) {
+    const bool same_kernel = session.load(*state);
+    notices.info(
         same_kernel
             ? "Opened, and paused. Space goes on from here."
             : fmt::format("Opened, and paused. It was saved with {}, which cannot run here, so it goes on with {}.",
-                          state->setup.kernel, lab.simulation().setup().kernel));
+                          state->setup.kernel, session.simulation().setup().kernel));
   });
   heart_.view.camera = {};
 }
 
 bool HeartPanel::animating() const {
-  return heart_.snapshot().running || !heart_.link.settled() || exporter_.busy() || measurements_.running() || held_;
+  return heart_.snapshot().running || !heart_.client.settled() || exporter_.busy() || measurements_.running() ||
+         suspended_;
 }
 
 void HeartPanel::set_visible(bool visible) {
   visible_ = visible;
-  hold_lab_if_needed();
+  suspend_session_if_needed();
 }
 
-void HeartPanel::hold_lab_if_needed() {
+void HeartPanel::suspend_session_if_needed() {
   const bool held = !visible_ || measurements_.running();
-  if (std::exchange(held_, held) != held) heart_.link.post([held](Lab& lab) { lab.set_held(held); });
+  if (std::exchange(suspended_, held) != held)
+    heart_.client.post([held](Session& session) { session.set_suspended(held); });
 }
 
 std::vector<Shortcut> HeartPanel::shortcuts() { return heart_shortcuts(heart_, exporter_, measurements_); }
@@ -55,7 +57,7 @@ std::vector<Shortcut> HeartPanel::shortcuts() { return heart_shortcuts(heart_, e
 std::string HeartPanel::status() const {
   const Snapshot::Lane& lane = heart_.main();
   const Place place = lane.kernel().place;
-  const std::string& no_interop = heart_.link.no_interop_reason();
+  const std::string& no_interop = heart_.client.no_interop_reason();
   std::string line = fmt::format("{0} on {1}  ·  {2} × {2} cells in {3}", lane.setup.kernel, hardware_name(place),
                                  lane.scenario().n, name_of(lane.setup.precision));
   if (place == Place::gpu)
@@ -71,10 +73,10 @@ std::string HeartPanel::summary() const {
                      format_count(delivered_rate_), (pictures_ - pictures_to_start) / since_start_.seconds());
 }
 
-void HeartPanel::exchange_with_lab() {
-  const bool new_picture = heart_.link.receive();
+void HeartPanel::exchange_with_session() {
+  const bool new_picture = heart_.client.receive();
   if (new_picture) {
-    heart_.trails.follow(heart_.main().course.time, heart_.main().survey.tips);
+    heart_.trails.follow(heart_.main().run_state.time, heart_.main().tip_scan.tips);
     speed_.observe(heart_.snapshot());
     if (++pictures_ <= pictures_to_start) {
       updates_at_start_ = heart_.snapshot().cell_updates;
@@ -86,14 +88,14 @@ void HeartPanel::exchange_with_lab() {
   exporter_.update(new_picture);
   measurements_.update(heart_);
   race_.update(heart_);
-  hold_lab_if_needed();
+  suspend_session_if_needed();
   if (exporter_.writer_is_behind()) return;
-  heart_.link.request(
+  heart_.client.request(
       exporter_.needs_every_cell() ? HUGE_VALF : heart_.tissue_pixels * static_cast<float>(heart_.view.camera.zoom));
 }
 
 void HeartPanel::draw(ui::Rect area) {
-  exchange_with_lab();
+  exchange_with_session();
   const bool presenting = heart_.services.presenting;
   if (!presenting) draw_controls(ui::cut_controls(area));
   const Stage stage = heart_.view.shown_stage();

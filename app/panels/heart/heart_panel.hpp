@@ -10,7 +10,7 @@ namespace rotor::app::heart {
 
 class HeartPanel final : public Panel {
  public:
-  HeartPanel(Services& services, cardiac::Lab lab);
+  HeartPanel(Services& services, cardiac::Session session);
 
   std::string name() const override { return "heart"; }
   std::string title() const override { return "Heart"; }
@@ -30,8 +30,8 @@ class HeartPanel final : public Panel {
   const SpeedMonitor& speed() const { return speed_; }
 
  private:
-  void exchange_with_lab();
-  void hold_lab_if_needed();
+  void exchange_with_session();
+  void suspend_session_if_needed();
   void draw_controls(ui::Rect where);
   void draw_stage(ui::Rect where);
   void draw_kernel_column(ui::Rect where);
@@ -44,7 +44,7 @@ class HeartPanel final : public Panel {
   RaceView race_;
   Measurements measurements_;
   bool visible_ = true;
-  bool held_ = false;
+  bool suspended_ = false;
 
   // For the rate that really reaches the screen, once the start is over.
   int pictures_ = 0;

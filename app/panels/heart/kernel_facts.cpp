@@ -21,36 +21,36 @@ void fact(std::string_view name, const std::string& value) {
 }  // namespace
 
 void draw_kernel_idea(const Heart& heart) {
-  const cardiac::KernelVersion& kernel = heart.main().kernel();
+  const cardiac::KernelInfo& kernel = heart.main().kernel();
   ui::title(fmt::format("{}: {}", kernel.name, kernel.title));
   ui::text(kernel.idea);
 }
 
 void draw_kernel_resources(const Heart& heart) {
   const cardiac::Snapshot::Lane& lane = heart.main();
-  const cardiac::Anatomy& anatomy = lane.anatomy;
-  if (const auto& resources = anatomy.resources) {
+  const cardiac::KernelLayout& layout = lane.layout;
+  if (const auto& resources = layout.resources) {
     fact("Threads a block", std::to_string(resources->threads));
     fact("Registers a thread", std::to_string(resources->registers));
     fact("Shared memory a block", format_bytes(resources->shared_bytes));
     fact("Occupancy", fmt::format("{:.0f}%", 100 * resources->occupancy));
   } else {
     fact("Threads", std::to_string(threads_used(lane.setup)));
-    if (lane.kernel().tuning == cardiac::KernelVersion::Tuning::cache_strip) fact("Vectors", cardiac::simd_target());
+    if (lane.kernel().tuning == cardiac::KernelInfo::Tuning::cache_strip) fact("Vectors", cardiac::simd_target());
   }
-  fact("Steps between trips to memory", std::to_string(anatomy.steps_per_pass));
-  fact("Bytes moved a cell and step", format_number(anatomy.values_moved * bytes_of(lane.setup.precision)));
+  fact("Steps between trips to memory", std::to_string(layout.steps_per_pass));
+  fact("Bytes moved a cell and step", format_number(layout.values_moved * bytes_of(lane.setup.precision)));
 }
 
 void SourceView::draw(const Heart& heart, ui::Rect where) {
-  const std::vector<std::string>& sources = heart.main().anatomy.sources;
+  const std::vector<std::string>& sources = heart.main().layout.sources;
   if (std::exchange(main_source_, sources.front()) != sources.front()) chosen_ = 0;
   ui::card("source", where, [&] {
     for (int i = 0; i < std::ssize(sources); ++i) {
       if (i > 0) ImGui::SameLine();
       if (ui::button(sources[i], "", {.selected = i == chosen_})) chosen_ = i;
     }
-    const auto& main_text = heart.main().anatomy.main_text;
+    const auto& main_text = heart.main().layout.main_text;
     ui::code(sources[chosen_].c_str(),
              chosen_ == 0 && main_text ? *main_text : embedded("sim/cardiac/kernels/" + sources[chosen_]));
   });

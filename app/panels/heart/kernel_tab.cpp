@@ -35,7 +35,8 @@ void draw_grid_size(Heart& heart) {
     changed = true;
   }
   if (changed)
-    heart.link.post([n](Lab& lab) { lab.configure([n](Simulation& simulation) { simulation.set_grid_size(n); }); });
+    heart.client.post(
+        [n](Session& session) { session.configure([n](Simulation& simulation) { simulation.set_grid_size(n); }); });
 }
 
 void draw_block_shape(Heart& heart) {
@@ -44,7 +45,7 @@ void draw_block_shape(Heart& heart) {
   const bool new_width = ui::number_field("Block width", block.width, "Threads along a row", width);
   ImGui::SameLine();
   const bool new_height = ui::number_field("Block height", block.height, "Rows in a block", width);
-  if (new_width || new_height) heart.link.change_setup([block](Setup& setup) { setup.block = block; });
+  if (new_width || new_height) heart.client.change_setup([block](Setup& setup) { setup.block = block; });
 }
 
 void draw_cache_strip(Heart& heart) {
@@ -58,15 +59,15 @@ void draw_cache_strip(Heart& heart) {
       ui::slider("Steps", depth, 1, 16, fmt::format("{:.0f}", depth), "Steps between trips to memory", false, width);
   const CacheStrip strip{static_cast<int>(std::lround(cells / 16)) * 16 * bytes_of(setup.precision),
                          static_cast<int>(std::lround(depth))};
-  if (changed && strip != setup.strip) heart.link.change_setup([strip](Setup& next) { next.strip = strip; });
+  if (changed && strip != setup.strip) heart.client.change_setup([strip](Setup& next) { next.strip = strip; });
 }
 
 void draw_tuning(Heart& heart) {
-  const KernelVersion& kernel = heart.main().kernel();
-  if (kernel.tuning == KernelVersion::Tuning::block) {
+  const KernelInfo& kernel = heart.main().kernel();
+  if (kernel.tuning == KernelInfo::Tuning::block) {
     ui::heading("Block width and height");
     draw_block_shape(heart);
-  } else if (kernel.tuning == KernelVersion::Tuning::cache_strip) {
+  } else if (kernel.tuning == KernelInfo::Tuning::cache_strip) {
     ui::heading("Block in the cache");
     draw_cache_strip(heart);
   } else {
@@ -86,7 +87,7 @@ void draw_tuning(Heart& heart) {
 std::vector<ui::Choice> kernel_choices(const Heart& heart, const std::string& current, const std::string& id,
                                        int& chosen) {
   std::vector<ui::Choice> choices;
-  for (const KernelVersion& kernel : kernel_menu()) {
+  for (const KernelInfo& kernel : kernel_menu()) {
     if (kernel.name == current) chosen = static_cast<int>(choices.size());
     const std::string reason = kernel.unavailable_reason(heart.main().setup.precision);
     choices.push_back(
@@ -106,7 +107,7 @@ void draw_kernel_tab(Heart& heart) {
   Precision precision = heart.main().setup.precision;
   if (ui::choose_one({{"f32", "Single precision: 4 bytes a value"}, {"f64", "Double precision: 8 bytes a value"}},
                      precision)) {
-    heart.link.change_setup([precision](Setup& setup) { setup.precision = precision; });
+    heart.client.change_setup([precision](Setup& setup) { setup.precision = precision; });
   }
   draw_tuning(heart);
   ui::heading("Show");

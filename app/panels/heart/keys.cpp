@@ -1,6 +1,6 @@
 #include "app/panels/heart/keys.hpp"
 
-#include "sim/cardiac/scenario_file.hpp"
+#include "sim/cardiac/files/scenario_file.hpp"
 
 namespace rotor::app::heart {
 namespace {
@@ -12,7 +12,7 @@ void cycle(Enum& value, Enum last) {
 }
 
 void next_kernel(Heart& heart, int direction) {
-  heart.link.change_setup([direction](Setup& setup) {
+  heart.client.change_setup([direction](Setup& setup) {
     const auto table = kernel_menu();
     auto index = &find_kernel(setup.kernel) - table.data();
     do {
@@ -31,15 +31,16 @@ void next_colour_map(Settings& settings) {
 
 std::vector<Shortcut> heart_shortcuts(Heart& heart, Exporter& exporter, Measurements& measurements) {
   View& view = heart.view;
-  const auto rewind = [&](int moments) { return [&heart, moments] { heart.rewind_by(moments); }; };
+  const auto rewind = [&](int checkpoints) { return [&heart, checkpoints] { heart.rewind_by(checkpoints); }; };
   const auto scale_pace = [&](double factor) {
     return [&heart, factor] {
-      heart.link.post(
-          [pace = std::clamp(heart.snapshot().pace * factor, 1.0, 1000.0)](Lab& lab) { lab.set_pace(pace); });
+      heart.client.post([pace = std::clamp(heart.snapshot().pace * factor, 1.0, 1000.0)](Session& session) {
+        session.set_pace(pace);
+      });
     };
   };
   const auto scale_brush = [&](double factor) {
-    return [&view, factor] { view.brush = std::clamp(view.brush * factor, View::smallest_brush, View::largest_brush); };
+    return [&view, factor] { view.brush = std::clamp(view.brush * factor, View::min_brush, View::max_brush); };
   };
   const auto take = [&](Tool tool) { return [&view, tool] { view.tool = tool; }; };
   const auto next_stage = [&view] {
@@ -64,7 +65,7 @@ std::vector<Shortcut> heart_shortcuts(Heart& heart, Exporter& exporter, Measurem
       {ImGuiKey_PageDown, "", "", rewind(1), true},
       {ImGuiKey_UpArrow, "↑  ↓", "Faster, slower", scale_pace(1.25), true},
       {ImGuiKey_DownArrow, "", "", scale_pace(0.8), true},
-      {ImGuiKey_F, "F", "As fast as it goes", [&] { heart.toggle_flat_out(); }},
+      {ImGuiKey_F, "F", "As fast as it goes", [&] { heart.toggle_full_speed(); }},
       {ImGuiKey_T, "T  S  E", "Stimulate, paint scar, erase scar", take(Tool::stimulate)},
       {ImGuiKey_S, "", "", take(Tool::scar)},
       {ImGuiKey_E, "", "", take(Tool::erase)},

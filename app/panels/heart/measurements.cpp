@@ -10,16 +10,16 @@ namespace {
 using namespace cardiac;
 
 // The chosen version if it has a shape to sweep, and otherwise the last one at its place that has.
-const KernelVersion& kernel_to_sweep(const KernelVersion& chosen) {
-  const KernelVersion* found = &chosen;
-  for (const KernelVersion& kernel : kernel_table()) {
-    if (chosen.tuning == KernelVersion::Tuning::none && kernel.place == chosen.place && kernel.tuning != chosen.tuning)
+const KernelInfo& kernel_to_sweep(const KernelInfo& chosen) {
+  const KernelInfo* found = &chosen;
+  for (const KernelInfo& kernel : kernel_table()) {
+    if (chosen.tuning == KernelInfo::Tuning::none && kernel.place == chosen.place && kernel.tuning != chosen.tuning)
       found = &kernel;
   }
   return *found;
 }
 
-std::string conditions(const Campaign::Progress& measured) {
+std::string conditions(const BenchmarkJob::Progress& measured) {
   const BenchCase& what = measured.cases.back();
   const Place first = find_kernel(measured.cases.front().setup.kernel).place,
               last = find_kernel(what.setup.kernel).place;
@@ -28,7 +28,7 @@ std::string conditions(const Campaign::Progress& measured) {
                      first != last ? " and " + hardware_name(last) : "", measured.cancelled ? " (cancelled)" : "");
 }
 
-std::string title_of(Stage stage, const Heart& heart, const Campaign::Progress& measured) {
+std::string title_of(Stage stage, const Heart& heart, const BenchmarkJob::Progress& measured) {
   if (stage == Stage::roofline) return "Roofline";
   if (stage == Stage::speedups)
     return "Speed-up over " + (measured.results.empty() ? "serial" : measured.results.front().what.setup.kernel);
@@ -47,36 +47,36 @@ void Measurements::start(const Heart& heart) {
   Setup setup = heart.main().setup;
   const Scenario& scenario = heart.main().scenario();
   if (heart.view.stage != Stage::shapes) {
-    versions_ = std::make_unique<Campaign>(all_versions(setup, scenario.n, !scenario.scars.empty()), true);
+    versions_ = std::make_unique<BenchmarkJob>(all_versions(setup, scenario.n, !scenario.scars.empty()), true);
     return;
   }
   setup.kernel = kernel_to_sweep(heart.main().kernel()).name;
-  shapes_ = std::make_unique<Campaign>(all_shapes(setup, scenario.n, !scenario.scars.empty()), false);
+  shapes_ = std::make_unique<BenchmarkJob>(all_shapes(setup, scenario.n, !scenario.scars.empty()), false);
   sweep_applied_ = false;
 }
 
 void Measurements::update(Heart& heart) {
   if (!shapes_ || !shapes_->finished() || std::exchange(sweep_applied_, true)) return;
-  const Campaign::Progress measured = shapes_->progress();
+  const BenchmarkJob::Progress measured = shapes_->progress();
   const BenchResult* const best = fastest_of(measured);
   if (measured.cancelled || best == nullptr) return;
-  heart.link.change_setup([found = best->what.setup](Setup& setup) {
+  heart.client.change_setup([found = best->what.setup](Setup& setup) {
     setup.block = found.block;
     setup.strip = found.strip;
   });
-  heart.services.notices.tell(fmt::format("{} now uses the best shape", best->what.setup.kernel));
+  heart.services.notices.info(fmt::format("{} now uses the best shape", best->what.setup.kernel));
 }
 
 void Measurements::draw(Heart& heart, ui::Rect where) {
   const Stage stage = heart.view.stage;
-  Campaign* const campaign = (stage == Stage::shapes ? shapes_ : versions_).get();
-  const Campaign::Progress measured = campaign != nullptr ? campaign->progress() : Campaign::Progress{.finished = true};
+  BenchmarkJob* const job = (stage == Stage::shapes ? shapes_ : versions_).get();
+  const BenchmarkJob::Progress measured = job != nullptr ? job->progress() : BenchmarkJob::Progress{.finished = true};
   const bool with_buttons = !heart.services.presenting || !measured.finished;
   const ui::Rect buttons = with_buttons ? ui::cut_top(where, ImGui::GetFrameHeight()) : ui::Rect{};
-  ui::area("measure", buttons, [&] { draw_buttons(heart, campaign, measured, where); });
+  ui::area("measure", buttons, [&] { draw_buttons(heart, job, measured, where); });
   ui::card("chart", where, [&] {
     ui::title(title_of(stage, heart, measured));
-    if (campaign == nullptr) {
+    if (job == nullptr) {
       return ui::text(
           "Press Measure, or Enter. It takes a few seconds, at the grid size and precision that are chosen, and the "
           "simulation waits meanwhile.",
@@ -88,10 +88,11 @@ void Measurements::draw(Heart& heart, ui::Rect where) {
   });
 }
 
-void Measurements::draw_buttons(Heart& heart, Campaign* campaign, const Campaign::Progress& measured, ui::Rect chart) {
+void Measurements::draw_buttons(Heart& heart, BenchmarkJob* job, const BenchmarkJob::Progress& measured,
+                                ui::Rect chart) {
   const float width = ui::px(150);
   if (!measured.finished) {
-    if (ui::button("Cancel", "Keep what has been measured so far", {width})) campaign->cancel();
+    if (ui::button("Cancel", "Keep what has been measured so far", {width})) job->cancel();
     ImGui::SameLine();
     return ui::progress_bar(measured.fraction, measured.doing);
   }
@@ -114,7 +115,7 @@ void Measurements::draw_buttons(Heart& heart, Campaign* campaign, const Campaign
   }
 }
 
-void Measurements::draw_chart(Stage stage, const Campaign::Progress& measured) {
+void Measurements::draw_chart(Stage stage, const BenchmarkJob::Progress& measured) {
   if (stage == Stage::speedups) draw_speedups(measured);
   if (stage == Stage::shapes) draw_shape_map(measured);
   if (stage == Stage::roofline && measured.ceilings.contains(roofline_place_)) draw_roofline(measured, roofline_place_);

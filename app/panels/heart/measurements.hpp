@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "app/panels/heart/heart.hpp"
-#include "sim/cardiac/measure/campaign.hpp"
+#include "sim/cardiac/measure/benchmark_job.hpp"
 
 namespace rotor::app::heart {
 
@@ -17,16 +17,16 @@ class Measurements {
   void update(Heart& heart);
   void draw(Heart& heart, ui::Rect where);
 
-  const cardiac::Campaign* versions() const { return versions_.get(); }
-  const cardiac::Campaign* shapes() const { return shapes_.get(); }
+  const cardiac::BenchmarkJob* versions() const { return versions_.get(); }
+  const cardiac::BenchmarkJob* shapes() const { return shapes_.get(); }
 
  private:
-  void draw_buttons(Heart& heart, cardiac::Campaign* campaign, const cardiac::Campaign::Progress& measured,
+  void draw_buttons(Heart& heart, cardiac::BenchmarkJob* job, const cardiac::BenchmarkJob::Progress& measured,
                     ui::Rect where);
-  void draw_chart(Stage stage, const cardiac::Campaign::Progress& measured);
+  void draw_chart(Stage stage, const cardiac::BenchmarkJob::Progress& measured);
 
-  std::unique_ptr<cardiac::Campaign> versions_;
-  std::unique_ptr<cardiac::Campaign> shapes_;
+  std::unique_ptr<cardiac::BenchmarkJob> versions_;
+  std::unique_ptr<cardiac::BenchmarkJob> shapes_;
   bool sweep_applied_ = false;
   cardiac::Place roofline_place_ = cardiac::find_kernel("auto").place;
 };

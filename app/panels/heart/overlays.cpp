@@ -28,7 +28,7 @@ void draw_tip(const Scene& scene, const cardiac::Tip& tip, float radius) {
 void draw_trails(const Scene& scene) {
   for (const auto& [from, to, time] : scene.heart.trails.segments()) {
     const float freshness =
-        std::clamp(static_cast<float>(1 - (scene.state().course.time - time) / Trails::lifetime), 0.0F, 1.0F);
+        std::clamp(static_cast<float>(1 - (scene.state().run_state.time - time) / Trails::lifetime), 0.0F, 1.0F);
     scene.list.AddLine(scene.at({from.x, from.y}), scene.at({to.x, to.y}),
                        ui::with_alpha(colour_of(to), 0.85F * freshness), std::round(2 * scene.unit()));
   }
@@ -36,29 +36,29 @@ void draw_trails(const Scene& scene) {
 
 // The lines between all blocks, where there is room for them, and one block with its halo.
 void draw_blocks(const Scene& scene) {
-  const cardiac::Anatomy& anatomy = scene.state().anatomy;
+  const cardiac::KernelLayout& layout = scene.state().layout;
   const int n = scene.state().scenario().n;
   const auto corner = [&](int x, int y) { return scene.at({static_cast<double>(x) / n, static_cast<double>(y) / n}); };
   const float cell = scene.length(1.0 / n);
-  const bool has_room = cell * static_cast<float>(std::min(anatomy.width, anatomy.height)) >= 5;
+  const bool has_room = cell * static_cast<float>(std::min(layout.width, layout.height)) >= 5;
   const cardiac::Point first = scene.camera.corner, last = scene.camera.to_tissue(scene.square.max, scene.square);
   const ImU32 line = IM_COL32(255, 255, 255, 120);
-  for (int x = static_cast<int>(first.x * n) / anatomy.width * anatomy.width; has_room && x < last.x * n;
-       x += anatomy.width) {
+  for (int x = static_cast<int>(first.x * n) / layout.width * layout.width; has_room && x < last.x * n;
+       x += layout.width) {
     scene.list.AddLine({corner(x, 0).x, scene.square.min.y}, {corner(x, 0).x, scene.square.max.y}, line,
                        std::round(scene.unit()));
   }
-  for (int y = anatomy.piece_around(static_cast<int>(first.y * n)).first; has_room && y < std::min(last.y, 1.0) * n;
-       y = anatomy.piece_around(y).second) {
+  for (int y = layout.piece_around(static_cast<int>(first.y * n)).first; has_room && y < std::min(last.y, 1.0) * n;
+       y = layout.piece_around(y).second) {
     scene.list.AddLine({scene.square.min.x, corner(0, y).y}, {scene.square.max.x, corner(0, y).y}, line,
                        std::round(scene.unit()));
   }
 
   const cardiac::Point middle = scene.camera.to_tissue(scene.square.centre(), scene.square);
-  const int left = static_cast<int>(middle.x * n) / anatomy.width * anatomy.width;
-  const auto [top, bottom] = anatomy.piece_around(static_cast<int>(middle.y * n));
-  const ImVec2 min = corner(left, top), max = corner(std::min(left + anatomy.width, n), std::min(bottom, n));
-  const ImVec2 halo{cell * static_cast<float>(anatomy.halo_x), cell * static_cast<float>(anatomy.halo_y)};
+  const int left = static_cast<int>(middle.x * n) / layout.width * layout.width;
+  const auto [top, bottom] = layout.piece_around(static_cast<int>(middle.y * n));
+  const ImVec2 min = corner(left, top), max = corner(std::min(left + layout.width, n), std::min(bottom, n));
+  const ImVec2 halo{cell * static_cast<float>(layout.halo_x), cell * static_cast<float>(layout.halo_y)};
   const ImU32 halo_colour = ui::with_alpha(clockwise_colour, 0.65F);
   scene.list.AddRectFilled(min - halo, {max.x + halo.x, min.y}, halo_colour);
   scene.list.AddRectFilled({min.x - halo.x, max.y}, max + halo, halo_colour);
@@ -66,8 +66,8 @@ void draw_blocks(const Scene& scene) {
   scene.list.AddRectFilled({max.x, min.y}, {max.x + halo.x, max.y}, halo_colour);
   scene.list.AddRect(min, max, IM_COL32_WHITE, 0, 0, 2.5F * scene.unit());
 
-  std::string caption = fmt::format("One {}: {} × {} cells", anatomy.unit, anatomy.width, bottom - top);
-  if (anatomy.halo_y > 0) caption += fmt::format(", halo {} (blue)", anatomy.halo_y);
+  std::string caption = fmt::format("One {}: {} × {} cells", layout.unit, layout.width, bottom - top);
+  if (layout.halo_y > 0) caption += fmt::format(", halo {} (blue)", layout.halo_y);
   if (!has_room) caption += ". Zoom in for all.";
   ui::draw_label(scene.list, caption, {scene.square.centre().x, scene.square.max.y - 14 * scene.unit()}, {0.5F, 1},
                  std::max(26 * scene.unit(), ui::px(17)), IM_COL32_WHITE, overlay_plate);
@@ -78,7 +78,7 @@ void draw_markers(const Scene& scene) {
   const float unit = scene.unit();
   for (const cardiac::Stimulus& stimulus : scenario.stimuli) {
     const cardiac::Shape& shape = stimulus.shape;
-    if (stimulus.every == 0 || scene.state().course.time < stimulus.at - stimulus.every) continue;
+    if (stimulus.every == 0 || scene.state().run_state.time < stimulus.at - stimulus.every) continue;
     const ImVec2 centre = (scene.at(shape.from) + scene.at(shape.to)) / 2;
     if (shape.from == shape.to) draw_ring(scene.list, centre, scene.length(shape.radius), IM_COL32_WHITE, 2 * unit);
     ui::draw_label(scene.list, "P", centre, {0.5F, 0.5F}, 22 * unit, IM_COL32_WHITE, overlay_plate);
@@ -100,20 +100,20 @@ void draw_ring(ImDrawList& list, ImVec2 centre, float radius, ImU32 colour, floa
 
 void draw_overlays(const Scene& scene) {
   const Settings& settings = scene.heart.services.settings;
-  const cardiac::Survey& survey = scene.state().survey;
+  const cardiac::TipScan& tip_scan = scene.state().tip_scan;
   const float unit = scene.unit();
   scene.list.PushClipRect(scene.square.min, scene.square.max, true);
   if (scene.heart.view.show_blocks && scene.heart.view.tab == Tab::kernel) draw_blocks(scene);
   // Tips and probes belong to the physiology lecture.
   if (scene.heart.view.tab != Tab::kernel) {
     if (settings.show_trails) draw_trails(scene);
-    const float radius = (survey.tip_count > 12 ? 9.0F : 14.0F) * unit;
-    for (const cardiac::Tip& tip : settings.show_tips ? std::span(survey.tips) : std::span<const cardiac::Tip>())
+    const float radius = (tip_scan.tip_count > 12 ? 9.0F : 14.0F) * unit;
+    for (const cardiac::Tip& tip : settings.show_tips ? std::span(tip_scan.tips) : std::span<const cardiac::Tip>())
       draw_tip(scene, tip, radius);
     draw_markers(scene);
   }
   const std::string time =
-      fmt::format("t = {:.{}f}", scene.state().course.time, scene.heart.snapshot().running ? 0 : 2);
+      fmt::format("t = {:.{}f}", scene.state().run_state.time, scene.heart.snapshot().running ? 0 : 2);
   ui::draw_label(scene.list, time, {scene.square.max.x - 12 * unit, scene.square.min.y + 12 * unit}, {1, 0}, 36 * unit,
                  IM_COL32_WHITE, overlay_plate, ui::Face::mono);
   if (scene.camera.zoom > 1) {

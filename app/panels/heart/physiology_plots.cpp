@@ -47,10 +47,10 @@ void set_up_recent_time(double now, ImPlotAxisFlags flags, double y_low, double 
 
 void plot_tip_count(const Heart& heart, float height) {
   const std::vector<TipCount>& counts = heart.snapshot().tip_counts;
-  ui::heading("Spiral tips", std::to_string(heart.main().survey.tip_count), ui::palette().accent);
+  ui::heading("Spiral tips", std::to_string(heart.main().tip_scan.tip_count), ui::palette().accent);
   ui::plot("tips", height, [&] {
     if (counts.empty()) return;
-    const double now = heart.main().course.time, most = std::ranges::max(counts, {}, &TipCount::tips).tips;
+    const double now = heart.main().run_state.time, most = std::ranges::max(counts, {}, &TipCount::tips).tips;
     const double top = most < 4 ? 4 : std::ceil(most / 10) * 10;
     ImPlot::SetupAxesLimits(counts.front().time, std::max(counts.back().time, counts.front().time + 100), -0.12 * top,
                             1.15 * top, ImPlotCond_Always);
@@ -70,8 +70,8 @@ void plot_ecg(const Heart& heart, std::span<const Sample> samples, float height)
   for (const Sample& sample : samples) low = std::min(low, sample.ecg), high = std::max(high, sample.ecg);
   ui::heading("Pseudo-ECG");
   ui::plot("ecg", height, [&] {
-    set_up_recent_time(heart.main().course.time, bare_axis, 1.15 * low, 1.15 * high);
-    if (samples.empty()) return say_in_plot(heart.snapshot().flat_out ? "Too fast to trace: choose a pace" : "");
+    set_up_recent_time(heart.main().run_state.time, bare_axis, 1.15 * low, 1.15 * high);
+    if (samples.empty()) return say_in_plot(heart.snapshot().full_speed ? "Too fast to trace: choose a pace" : "");
     plot_samples(samples, &samples[0].time, &samples[0].ecg, ui::palette().text);
   });
 }
@@ -80,7 +80,7 @@ void plot_probes(const Heart& heart, std::span<const Sample> samples, float heig
   const std::size_t probes = heart.main().scenario().probes.size();
   ui::heading("E at the probes");
   ui::plot("probes", height, [&] {
-    set_up_recent_time(heart.main().course.time, 0, -0.08, 1.08);
+    set_up_recent_time(heart.main().run_state.time, 0, -0.08, 1.08);
     if (probes == 0) return say_in_plot("Place a probe to follow a cell (O)");
     for (std::size_t i = 0; i < probes; ++i) {
       const auto known = since_placed(samples, i);
@@ -100,7 +100,7 @@ void plot_nullcline(const char* name, double label_at, ImU32 colour, const std::
 }
 
 void plot_phase_plane(const Heart& heart, std::span<const Sample> samples, float height) {
-  const Parameters p = heart.main().course.parameters();
+  const Parameters p = heart.main().run_state.parameters();
   ui::heading("Phase plane: R against E");
   ui::plot("phase plane", height, [&] {
     ImPlot::SetupAxesLimits(-0.05, 1.1, -0.2, 1.15 * p.highest_r(), ImPlotCond_Always);
@@ -114,7 +114,7 @@ void plot_phase_plane(const Heart& heart, std::span<const Sample> samples, float
 
     constexpr double tail_time = 70;
     const auto recent = std::span(
-        std::ranges::lower_bound(samples, heart.main().course.time - tail_time, {}, &Sample::time), samples.end());
+        std::ranges::lower_bound(samples, heart.main().run_state.time - tail_time, {}, &Sample::time), samples.end());
     for (std::size_t i = 0; i < heart.main().scenario().probes.size(); ++i) {
       const auto tail = since_placed(recent, i);
       if (tail.empty()) continue;

@@ -9,7 +9,9 @@ namespace rotor::app::heart {
 namespace {
 using namespace cardiac;
 
-double distance(const Snapshot& snapshot, int lane) { return snapshot.lanes[lane].course.time - snapshot.race_start; }
+double distance(const Snapshot& snapshot, int lane) {
+  return snapshot.lanes[lane].run_state.time - snapshot.race_start;
+}
 
 std::string verdict(const Snapshot& snapshot) {
   if (!snapshot.racing()) return "No race is on";
@@ -23,12 +25,12 @@ std::string verdict(const Snapshot& snapshot) {
 }  // namespace
 
 RaceView::RaceView() {
-  const KernelVersion& fastest = find_kernel("auto");
-  kernels_ = {std::ranges::find(kernel_table(), fastest.place, &KernelVersion::place)->name, fastest.name};
+  const KernelInfo& fastest = find_kernel("auto");
+  kernels_ = {std::ranges::find(kernel_table(), fastest.place, &KernelInfo::place)->name, fastest.name};
 }
 
 void RaceView::start(Heart& heart) const {
-  heart.link.post([kernels = kernels_](Lab& lab) { lab.start_race(kernels[0], kernels[1]); });
+  heart.client.post([kernels = kernels_](Session& session) { session.start_race(kernels[0], kernels[1]); });
 }
 
 void RaceView::update(Heart& heart) {
@@ -41,7 +43,7 @@ void RaceView::update(Heart& heart) {
   if (std::exchange(on_stage_, wanted) == wanted) return;
   if (wanted) return start(heart);
   was_racing_ = false;
-  heart.link.post(&Lab::end_race);
+  heart.client.post(&Session::end_race);
 }
 
 void RaceView::draw(Heart& heart, ui::Rect where, TissueWidget& tissue) {

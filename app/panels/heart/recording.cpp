@@ -47,7 +47,7 @@ Recording::~Recording() {
   services_.exports.run([writer = writer_, frames = frames_, &notices = services_.notices](const fs::path&) {
     if (writer->written == 0 || (writer->written != frames && writer->video)) return;
     const fs::path place = writer->video ? writer->video->finish() : writer->sequence_folder;
-    notices.tell(fmt::format("Saved {} frames in {}", writer->written.load(), place.string()));
+    notices.info(fmt::format("Saved {} frames in {}", writer->written.load(), place.string()));
   });
 }
 

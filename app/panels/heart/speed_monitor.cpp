@@ -53,7 +53,7 @@ void SpeedMonitor::draw_figures(const Heart& heart) const {
   ui::tooltip(
       "Counting 4 values for a cell and step, as cardiacsim does. A version that takes many steps a pass moves far "
       "fewer: see the roofline.");
-  if (!heart.snapshot().flat_out)
+  if (!heart.snapshot().full_speed)
     ui::note("At a pace, the kernel runs in short bursts. F shows its full speed.", ui::palette().warning);
 }
 

@@ -10,7 +10,7 @@ namespace rotor::app::heart {
 namespace {
 
 float highest_r(const Scene& scene) {
-  return static_cast<float>(std::ceil(scene.state().course.parameters().highest_r() * 2) / 2);
+  return static_cast<float>(std::ceil(scene.state().run_state.parameters().highest_r() * 2) / 2);
 }
 
 render::FieldLook look_of(const Scene& scene) {
@@ -43,7 +43,7 @@ void paint_field(const ImDrawList* /*list*/, const ImDrawCmd* command) {
 }  // namespace
 
 void draw_field(const Scene& scene, ImVec2 target_size) {
-  const Display::Picture* picture = scene.heart.link.picture(scene.lane);
+  const Display::Picture* picture = scene.heart.client.picture(scene.lane);
   if (picture == nullptr) return;
   // The last texel of a reduced picture may reach past the tissue's edge.
   const float used =

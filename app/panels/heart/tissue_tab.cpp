@@ -2,7 +2,7 @@
 
 #include "app/panels/heart/tabs.hpp"
 #include "app/ui/widgets.hpp"
-#include "sim/cardiac/scenario_file.hpp"
+#include "sim/cardiac/files/scenario_file.hpp"
 
 namespace rotor::app::heart {
 namespace {
@@ -23,9 +23,9 @@ void draw_clear_buttons(Heart& heart) {
   const Scenario& scenario = heart.main().scenario();
   const auto is_pacemaker = [](const Stimulus& stimulus) { return stimulus.every != 0; };
   const float width = ui::share_of_row(3);
-  const auto clear = [&](const char* what, bool any, Lab::Edit change) {
+  const auto clear = [&](const char* what, bool any, Session::Edit change) {
     if (ui::button(std::string(what) + "##clear", "Remove them all", {width, false, any ? "" : "There are none"}))
-      heart.link.edit(std::move(change));
+      heart.client.edit(std::move(change));
   };
   clear("Scars", !scenario.scars.empty(), &Simulation::remove_scars);
   ImGui::SameLine();
@@ -51,7 +51,7 @@ void draw_tools(Heart& heart) {
   if (ui::button("Defibrillate", "Excite every cell at once (D)", {width})) heart.defibrillate();
   const bool pacing = view.tool == Tool::pacemaker;
   const float slider_width = ui::share_of_row(pacing ? 2 : 1);
-  ui::slider("Brush", view.brush, View::smallest_brush, View::largest_brush, fmt::format("{:.1f}%", 200 * view.brush),
+  ui::slider("Brush", view.brush, View::min_brush, View::max_brush, fmt::format("{:.1f}%", 200 * view.brush),
              "Its width, as a share of the tissue's ([ and ])", true, slider_width);
   if (!pacing) return;
   ImGui::SameLine();

@@ -14,15 +14,15 @@ void offer_last_good_state(Heart& heart, ui::Rect square) {
   ui::card("blown up", {square.centre() - size / 2, square.centre() + size / 2}, [&] {
     ui::title("Paused");
     ui::text("E or R is no longer a finite number in some cells, so nothing after this step would mean anything.");
-    const bool has_history = !heart.snapshot().moment_times.empty();
+    const bool has_history = !heart.snapshot().checkpoint_times.empty();
     if (ui::button(has_history ? "Return to the last good state" : "Start again", "", {ui::whole_row, true})) {
-      heart.link.post(&Lab::return_to_last_good);
+      heart.client.post(&Session::return_to_last_good);
     }
   });
 }
 
 void warn_of_poor_grid(const Scene& scene) {
-  const Scheme scheme = scene.state().course.scheme();
+  const Scheme scheme = scene.state().run_state.scheme();
   const bool too_fine = scheme.too_fine_for_f32() && scene.state().setup.precision == Precision::f32;
   if (!too_fine && !scheme.too_coarse()) return;
   ui::draw_label(scene.list,
@@ -30,7 +30,7 @@ void warn_of_poor_grid(const Scene& scene) {
                           : "This grid is too coarse: waves slow down or stall.",
                  {scene.square.centre().x, scene.square.max.y - 70 * scene.unit()}, {0.5F, 1}, 28 * scene.unit(),
                  IM_COL32(255, 209, 102, 255), overlay_plate);
-  ui::mark(too_fine ? "Too fine" : "Too coarse");
+  ui::name_widget(too_fine ? "Too fine" : "Too coarse");
 }
 
 }  // namespace
@@ -47,7 +47,7 @@ void TissueWidget::draw(Heart& heart, ui::Rect where, bool with_colour_bar, int 
   ui::area(name.c_str(), where, [&] {
     ImGui::SetCursorScreenPos(corner);
     ImGui::InvisibleButton("tissue", square.size(), ImGuiButtonFlags_MouseButtonMask_);
-    ui::mark(name);
+    ui::name_widget(name);
     const Scene scene{heart, *ImGui::GetWindowDrawList(), square, heart.view.camera, lane};
     draw_field(scene, ImGui::GetIO().DisplaySize);
     draw_overlays(scene);
@@ -97,19 +97,19 @@ void TissueWidget::use_tool(Heart& heart, Point point, bool clicked) {
   stroke_end_ = point;
 
   if (view.tool == Tool::stimulate) {
-    heart.link.edit([stroke](Simulation& simulation) { simulation.stimulate(stroke); });
+    heart.client.edit([stroke](Simulation& simulation) { simulation.stimulate(stroke); });
   } else if (view.tool == Tool::scar || view.tool == Tool::erase) {
-    heart.link.edit(
+    heart.client.edit(
         [scar = ScarStroke{stroke, view.tool == Tool::erase}](Simulation& simulation) { simulation.paint_scar(scar); });
   } else if (view.tool == Tool::pacemaker && clicked) {
-    heart.link.edit(
+    heart.client.edit(
         [stroke, period = view.pacemaker_period](Simulation& simulation) { simulation.add_pacemaker(stroke, period); });
   } else if (view.tool == Tool::probe && clicked) {
     // When all are in use, each click moves the next one.
-    const bool full = heart.main().scenario().probes.size() == most_probes;
-    heart.link.edit([point, moved = full ? probes_moved_++ % most_probes : 0](Simulation& simulation) {
+    const bool full = heart.main().scenario().probes.size() == max_probes;
+    heart.client.edit([point, moved = full ? probes_moved_++ % max_probes : 0](Simulation& simulation) {
       std::vector<Point> probes = simulation.scenario().probes;
-      (probes.size() < most_probes ? probes.emplace_back() : probes[moved]) = point;
+      (probes.size() < max_probes ? probes.emplace_back() : probes[moved]) = point;
       simulation.set_probes(std::move(probes));
     });
   }

@@ -5,12 +5,12 @@
 namespace rotor::app::heart {
 
 void Trails::follow(double time, const std::vector<cardiac::Tip>& tips) {
-  constexpr double shortest_gap = 0.8,
-                   longest_gap = 12;  // in time; beyond it a tip has moved too far to be known again
+  constexpr double min_gap = 0.8,
+                   max_gap = 12;  // in time; beyond it a tip has moved too far to be known again
   constexpr float reach = 0.04F;
-  constexpr std::size_t most_segments = 5000, most_tips = 400;
-  if (time >= time_ && time - time_ < shortest_gap) return;
-  if (time < time_ || time - time_ > longest_gap || tips.size() > most_tips) *this = {};
+  constexpr std::size_t max_segments = 5000, max_tips = 400;
+  if (time >= time_ && time - time_ < min_gap) return;
+  if (time < time_ || time - time_ > max_gap || tips.size() > max_tips) *this = {};
 
   for (const cardiac::Tip& tip : tips) {
     const auto distance = [&](const cardiac::Tip& other) {
@@ -19,7 +19,7 @@ void Trails::follow(double time, const std::vector<cardiac::Tip>& tips) {
     const auto nearest = std::ranges::min_element(previous_, {}, distance);
     if (nearest != previous_.end() && distance(*nearest) < reach) segments_.push_back({*nearest, tip, time});
   }
-  while (!segments_.empty() && (segments_.size() > most_segments || segments_.front().time < time - lifetime))
+  while (!segments_.empty() && (segments_.size() > max_segments || segments_.front().time < time - lifetime))
     segments_.pop_front();
   previous_ = tips;
   time_ = time;

@@ -3,7 +3,7 @@
 #include <deque>
 #include <vector>
 
-#include "sim/cardiac/readings.hpp"
+#include "sim/cardiac/tissue/readings.hpp"
 
 namespace rotor::app::heart {
 

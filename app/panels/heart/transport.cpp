@@ -12,9 +12,9 @@ namespace {
 // The tip count is drawn on it, so that the breakup can be found at a glance.
 void draw_timeline(Heart& heart) {
   const cardiac::Snapshot& snapshot = heart.snapshot();
-  const std::vector<double>& times = snapshot.moment_times;
+  const std::vector<double>& times = snapshot.checkpoint_times;
   ImGui::InvisibleButton("timeline", {std::max(ImGui::GetContentRegionAvail().x, 1.0F), ImGui::GetFrameHeight()});
-  ui::mark("Timeline");
+  ui::name_widget("Timeline");
   ui::tooltip(fmt::format("Drag to rewind, then Play to go on from there (← →). {} moments are kept, in {} of {}.",
                           times.size(), format_bytes(snapshot.history_bytes), format_bytes(snapshot.history_budget)));
   const ui::Rect bar{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
@@ -26,20 +26,20 @@ void draw_timeline(Heart& heart) {
     return;
   }
 
-  const double now = heart.main().course.time, first = times.front(),
+  const double now = heart.main().run_state.time, first = times.front(),
                last = std::max({times.back(), now, first + 1e-9});
   const float left = bar.min.x + ui::px(12), right = bar.max.x - ui::px(12), floor = bar.max.y - ui::px(7);
   const auto x_of = [&](double time) {
     return std::lerp(left, right, static_cast<float>(std::clamp((time - first) / (last - first), 0.0, 1.0)));
   };
-  double most_tips = 4;
-  for (const cardiac::TipCount& count : snapshot.tip_counts) most_tips = std::max(most_tips, count.tips);
+  double max_tips = 4;
+  for (const cardiac::TipCount& count : snapshot.tip_counts) max_tips = std::max(max_tips, count.tips);
   list.AddRectFilled({left, floor}, {right, floor + ui::px(3)}, ui::palette().line);
   list.AddRectFilled({left, floor}, {x_of(now), floor + ui::px(3)}, ui::palette().accent);
   float filled_to = left;
   for (const cardiac::TipCount& count : snapshot.tip_counts) {
     const float x = std::round(x_of(count.time)),
-                height = static_cast<float>(count.tips / most_tips) * (bar.size().y - ui::px(12));
+                height = static_cast<float>(count.tips / max_tips) * (bar.size().y - ui::px(12));
     if (x <= filled_to) continue;
     list.AddRectFilled({std::exchange(filled_to, x), floor - height}, {x, floor},
                        ui::with_alpha(ui::palette().accent, count.time <= now ? 0.5F : 0.2F));
@@ -48,11 +48,11 @@ void draw_timeline(Heart& heart) {
                      ui::palette().text, ui::px(4));
 
   // Each move copies a whole tissue, so the next waits until the last has shown, apart from the final one.
-  const bool dragged = ImGui::IsItemActive() && heart.link.settled();
+  const bool dragged = ImGui::IsItemActive() && heart.client.settled();
   if (ImGui::IsItemActivated() || ImGui::IsItemDeactivated() || dragged) {
     const double time =
         std::lerp(first, last, std::clamp((ImGui::GetIO().MousePos.x - left) / (right - left), 0.0F, 1.0F));
-    heart.link.post([time](cardiac::Lab& lab) { lab.rewind_to(time); });
+    heart.client.post([time](cardiac::Session& session) { session.rewind_to(time); });
   }
 }
 
@@ -72,16 +72,16 @@ void draw_transport(Heart& heart, ui::Rect where) {
 }
 
 void draw_pace_controls(Heart& heart) {
-  const bool flat_out = heart.snapshot().flat_out;
+  const bool full_speed = heart.snapshot().full_speed;
   double pace = heart.snapshot().pace;
-  ImGui::BeginDisabled(flat_out);
+  ImGui::BeginDisabled(full_speed);
   if (ui::slider("Pace", pace, 1, 1000, fmt::format("{:.0f} time units/s", pace),
                  "Simulated time for each second (↑ ↓)", true)) {
-    heart.link.post([pace](cardiac::Lab& lab) { lab.set_pace(pace); });
+    heart.client.post([pace](cardiac::Session& session) { session.set_pace(pace); });
   }
   ImGui::EndDisabled();
-  if (ui::button("As fast as it goes", "Give the kernel all the time there is (F)", {ui::whole_row, flat_out}))
-    heart.toggle_flat_out();
+  if (ui::button("As fast as it goes", "Give the kernel all the time there is (F)", {ui::whole_row, full_speed}))
+    heart.toggle_full_speed();
 }
 
 }  // namespace rotor::app::heart

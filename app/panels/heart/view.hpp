@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "app/ui/landmarks.hpp"
-#include "sim/cardiac/shape.hpp"
+#include "app/ui/widget_rects.hpp"
+#include "sim/cardiac/model/shape.hpp"
 
 namespace rotor::app::heart {
 
@@ -42,7 +42,7 @@ enum class Stage { tissue, source, race, speedups, shapes, roofline };
 
 // The lecturer's choices that do not concern the simulation.
 struct View {
-  static constexpr double smallest_brush = 0.003, largest_brush = 0.3;
+  static constexpr double min_brush = 0.003, max_brush = 0.3;
 
   Tab tab = Tab::tissue;
   Stage stage = Stage::tissue;

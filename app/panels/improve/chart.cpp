@@ -73,7 +73,7 @@ void draw_speed_chart(const Evolution& evolution) {
                        ui::px(ui::large_text), ui::palette().on_accent, ui::palette().accent);
       },
       ImPlotFlags_NoLegend, ui::body_text);
-  ui::mark("Speeds");
+  ui::name_widget("Speeds");
 }
 
 void draw_tally(const Evolution& evolution) {

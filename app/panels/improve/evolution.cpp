@@ -100,9 +100,9 @@ void Evolution::follow_search() {
   if (phase_ != Phase::over) return;
   search_.reset();
   if (record() != nullptr) last_search_ = record_;
-  if (!snapshot.failure.empty()) return services.notices.complain("The search stopped: " + snapshot.failure);
-  if (!record_->winner) return services.notices.complain("Every finalist failed validation, so nothing was saved");
-  services.notices.tell("The winner is now \"evolved\" on the Heart panel's Kernel page, where it can race the others");
+  if (!snapshot.failure.empty()) return services.notices.error("The search stopped: " + snapshot.failure);
+  if (!record_->winner) return services.notices.error("Every finalist failed validation, so nothing was saved");
+  services.notices.info("The winner is now \"evolved\" on the Heart panel's Kernel page, where it can race the others");
 }
 
 double Evolution::seconds() const {

@@ -72,7 +72,7 @@ void draw_line_edits(const Evolution& evolution) {
   }
   ImGui::EndChild();
   ImGui::PopStyleVar();
-  ui::mark("Diff");
+  ui::name_widget("Diff");
 }
 
 void draw_source(const Evolution& evolution) {

@@ -161,7 +161,7 @@ void draw_comparison(Workbench& bench, ui::Rect area) {
   }
   ImGui::SetCursorScreenPos(area.min);
   ImGui::Dummy(area.size());
-  ui::mark("Comparison");
+  ui::name_widget("Comparison");
   draw_table(*comparison, area);
   area.min.y += ui::px(14);
   if (area.size().y < ui::px(180)) return;

@@ -110,7 +110,9 @@ void Controls::draw_engine(const Snapshot& snapshot) {
   EngineWish wish = bench_.wish();
   EngineKind kind = snapshot.options.kind;
   Processor processor = snapshot.options.processor;
-  const auto why_not = [&](EngineKind k, Processor p) { return capitalised(obstacle(problem, k, p).value_or("")); };
+  const auto why_not = [&](EngineKind k, Processor p) {
+    return capitalised(unavailable_reason(problem, k, p).value_or(""));
+  };
   ui::heading("Engine");
   if (ui::choose_one({{"Generic", "Reads the rules, selects, then executes: any model"},
                       {"Specific", "This family's rules are its code", why_not(EngineKind::Specific, Processor::Cpu)}},

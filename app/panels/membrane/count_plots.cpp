@@ -55,7 +55,7 @@ void plot_count(const Snapshot& snapshot, const char* name, double Sample::* cou
     ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, ui::px(6), ui::as_vec4(ui::palette().text), 0);
     ImPlot::PlotScatter("##now", &step, &now, 1);
   });
-  ui::mark(fmt::format("Plot of {}", name));
+  ui::name_widget(fmt::format("Plot of {}", name));
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ std::string meaning_of(const Snapshot& snapshot) {
 }  // namespace
 
 std::vector<MapPoint> MapView::dots(const Camera& camera) const {
-  constexpr std::size_t most_dots = 400;
+  constexpr std::size_t max_dots = 400;
   std::vector<MapPoint> found;
   if (!painted_) return found;
   const auto& [window, shades] = painted_->map;
@@ -54,7 +54,7 @@ std::vector<MapPoint> MapView::dots(const Camera& camera) const {
   for (auto at = std::ranges::find(shades, goal); at != shades.end(); at = std::find(at + 1, shades.end(), goal)) {
     const int pixel = static_cast<int>(at - shades.begin()), x = pixel % window.width, y = pixel / window.width;
     if (!taken.insert({x / apart, y / apart}).second) continue;
-    if (found.size() == most_dots) return {};
+    if (found.size() == max_dots) return {};
     found.push_back({(window.x + x) << window.level, (window.y + y) << window.level});
   }
   return found;
@@ -87,7 +87,7 @@ MapView::Camera MapView::steer(Workbench& bench, ui::Rect area) {
 
   ImGui::SetCursorScreenPos(area.min);
   const bool released = ImGui::InvisibleButton("map", area.size());
-  ui::mark("Map picture");
+  ui::name_widget("Map picture");
   const ImGuiIO& io = ImGui::GetIO();
   const ImVec2 pointer = io.MousePos - area.centre();
   const double x = camera.x + pointer.x / camera.scale, y = camera.y + pointer.y / camera.scale;

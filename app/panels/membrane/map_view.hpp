@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "app/panels/membrane/workbench.hpp"
-#include "app/ui/landmarks.hpp"
+#include "app/ui/widget_rects.hpp"
 #include "render/texture.hpp"
 
 namespace rotor::app::psys {

@@ -139,7 +139,7 @@ void draw_structure(Workbench& bench, ui::Rect area) {
     const ui::Rect outline = layout.membranes[membrane.index].outline;
     ImGui::SetCursorScreenPos(outline.min);
     ImGui::Dummy(outline.size());
-    ui::mark(fmt::format("Membrane {}", membrane.index));
+    ui::name_widget(fmt::format("Membrane {}", membrane.index));
     if (ImGui::IsWindowHovered() && outline.contains(ImGui::GetMousePos())) hovered = membrane.index;
   }
   if (hovered && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) bench.inspected = *hovered;

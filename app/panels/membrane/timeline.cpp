@@ -30,16 +30,16 @@ std::vector<Segment> segments_of(const Snapshot& snapshot, ui::Rect bar) {
   }
   if (segments.empty()) segments.emplace_back();
   segments.back().to = std::max(known_end(snapshot), segments.back().from + 1);
-  const auto least_width = [](const Segment& segment) {
+  const auto min_width = [](const Segment& segment) {
     return ui::text_width(segment.name, ui::px(ui::body_text), ui::Face::bold) + ui::px(24);
   };
   float needed = 0;
-  for (const Segment& segment : segments) needed += least_width(segment);
+  for (const Segment& segment : segments) needed += min_width(segment);
   const float squeeze = std::min(bar.size().x / needed, 1.0F), spare = bar.size().x - needed * squeeze;
   float x = bar.min.x;
   for (Segment& segment : segments) {
     segment.left = x;
-    x += least_width(segment) * squeeze +
+    x += min_width(segment) * squeeze +
          spare * static_cast<float>(segment.to - segment.from) / static_cast<float>(segments.back().to);
     segment.right = x;
   }
@@ -113,7 +113,7 @@ void draw_timeline(Workbench& bench) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const float counter_width = ui::px(250), size = ui::px(ui::body_text);
   ImGui::InvisibleButton("timeline", {std::max(ImGui::GetContentRegionAvail().x - counter_width, 1.0F), ui::px(42)});
-  ui::mark("Timeline");
+  ui::name_widget("Timeline");
   const ui::Rect bar{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
   const std::vector<Segment> segments = segments_of(snapshot, bar);
   const std::int64_t pointed = step_at(segments, ImGui::GetMousePos().x);

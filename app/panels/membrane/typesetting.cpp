@@ -44,10 +44,10 @@ ImU32 colour_of(membrane::Charge charge) {
 
 Paragraph::Paragraph(const membrane::ShownObjects& contents, float size, ImVec2 room)
     : size_(size), width_(room.x), left_out_(contents.objects.size() + contents.left_out) {
-  const int most_lines = static_cast<int>(std::min(room.y / (size * line_spacing), 1e6F));
-  if (contents.objects.empty()) place(nothing, false, 0, most_lines);
+  const int max_lines = static_cast<int>(std::min(room.y / (size * line_spacing), 1e6F));
+  if (contents.objects.empty()) place(nothing, false, 0, max_lines);
   for (const auto& [term, changed] : contents.objects) {
-    if (!place(term, changed, object_gap * size, most_lines)) break;
+    if (!place(term, changed, object_gap * size, max_lines)) break;
     --left_out_;
   }
   // Make room on the last line for the count of the rest.
@@ -57,7 +57,7 @@ Paragraph::Paragraph(const membrane::ShownObjects& contents, float size, ImVec2 
     placed_.pop_back();
     ++left_out_;
   }
-  if (left_out_ == 0 || most_lines < 1) return;
+  if (left_out_ == 0 || max_lines < 1) return;
   if (line_widths_.empty()) line_widths_.push_back(0);
   line_widths_.back() += size * object_gap + ui::text_width(more(left_out_), size * script_scale);
 }
@@ -75,11 +75,11 @@ float Paragraph::width_of(const Term& term) const {
          std::max(ui::text_width(term.subscript, script), ui::text_width(term.superscript, script));
 }
 
-bool Paragraph::place(const Term& term, bool highlighted, float gap, int most_lines) {
+bool Paragraph::place(const Term& term, bool highlighted, float gap, int max_lines) {
   const float width = width_of(term);
-  if (width > width_ && most_lines < 1000) return false;
+  if (width > width_ && max_lines < 1000) return false;
   if (line_widths_.empty() || line_widths_.back() + gap + width > width_) {
-    if (std::ssize(line_widths_) >= most_lines) return false;
+    if (std::ssize(line_widths_) >= max_lines) return false;
     line_widths_.push_back(-gap);
   }
   placed_.push_back({&term, highlighted, line_widths_.back() + gap, width, static_cast<int>(line_widths_.size()) - 1});

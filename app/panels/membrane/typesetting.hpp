@@ -43,7 +43,7 @@ class Paragraph {
 
   float width_of(const membrane::Term& term) const;
   // False if there is no line left for it.
-  bool place(const membrane::Term& term, bool highlighted, float gap, int most_lines);
+  bool place(const membrane::Term& term, bool highlighted, float gap, int max_lines);
   void draw_term(const membrane::Term& term, ImVec2 at, ImU32 colour) const;
 
   float size_;

@@ -113,7 +113,7 @@ void Workbench::take_news() {
   const auto before = std::exchange(snapshot_, session_.snapshot());
   for (const Session::Event& event : events) {
     if (event.kind == Session::Event::Kind::Failed) {
-      notices_.complain(event.message);
+      notices_.error(event.message);
       continue;
     }
     const bool loaded = event.kind == Session::Event::Kind::Loaded;
@@ -122,7 +122,7 @@ void Workbench::take_news() {
       if (loaded) {
         file_ = loading_->file;
         read_at_ = loading_->time;
-        for (const std::string& warning : snapshot_->problem->model.warnings) notices_.complain(warning);
+        for (const std::string& warning : snapshot_->problem->model.warnings) notices_.error(warning);
       }
       loading_.reset();
     }

@@ -15,8 +15,8 @@ __global__ void run_job(Job job, Area area) {
 
 // Adds in a fixed order, so the result is the same every time.
 template <class Job>
-__global__ void tally_job(Job job, Area area, Tally* partial) {
-  Tally mine;
+__global__ void reduce_job(Job job, Area area, Reduction* partial) {
+  Reduction mine;
   for (int y = area.top + int(blockIdx.x); y < area.bottom; y += tally_blocks) {
     for (int x = area.left + int(threadIdx.x); x < area.right; x += threads) mine.add(job(x, y));
   }
@@ -41,22 +41,22 @@ void run_on_gpu(const Job& job, Area area) {
 }
 
 template <class Job>
-void tally_on_gpu(const Job& job, Area area, Tally* partial) {
-  tally_job<<<tally_blocks, threads, 0, cudaStreamPerThread>>>(job, area, partial);
+void tally_on_gpu(const Job& job, Area area, Reduction* partial) {
+  reduce_job<<<tally_blocks, threads, 0, cudaStreamPerThread>>>(job, area, partial);
   ROTOR_CUDA(cudaGetLastError());
 }
 
-#define ROTOR_JOBS_FOR(Real)                                          \
-  template void run_on_gpu(const PaintJob<Real>&, Area);              \
-  template void run_on_gpu(const CountSidesJob<Real>&, Area);         \
-  template void run_on_gpu(const ResampleJob<Real, float>&, Area);    \
-  template void run_on_gpu(const ResampleJob<Real, double>&, Area);   \
-  template void run_on_gpu(const DrawJob<Real>&, Area);               \
-  template void run_on_gpu(const ProbeJob<Real>&, Area);              \
-  template void run_on_gpu(const TipJob<Real>&, Area);                \
-  template void tally_on_gpu(const NormJob<Real>&, Area, Tally*);     \
-  template void tally_on_gpu(const ScarAreaJob<Real>&, Area, Tally*); \
-  template void tally_on_gpu(const EcgJob<Real>&, Area, Tally*);
+#define ROTOR_JOBS_FOR(Real)                                              \
+  template void run_on_gpu(const PaintJob<Real>&, Area);                  \
+  template void run_on_gpu(const CountSidesJob<Real>&, Area);             \
+  template void run_on_gpu(const ResampleJob<Real, float>&, Area);        \
+  template void run_on_gpu(const ResampleJob<Real, double>&, Area);       \
+  template void run_on_gpu(const DrawJob<Real>&, Area);                   \
+  template void run_on_gpu(const ProbeJob<Real>&, Area);                  \
+  template void run_on_gpu(const TipJob<Real>&, Area);                    \
+  template void tally_on_gpu(const NormJob<Real>&, Area, Reduction*);     \
+  template void tally_on_gpu(const ScarAreaJob<Real>&, Area, Reduction*); \
+  template void tally_on_gpu(const EcgJob<Real>&, Area, Reduction*);
 ROTOR_JOBS_FOR(float)
 ROTOR_JOBS_FOR(double)
 

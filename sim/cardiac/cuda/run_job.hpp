@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sim/cardiac/cell_jobs.hpp"
-#include "sim/cardiac/survey_jobs.hpp"
+#include "sim/cardiac/tissue/cell_jobs.hpp"
+#include "sim/cardiac/tissue/diagnostic_jobs.hpp"
 
 namespace rotor::cardiac {
 
@@ -13,6 +13,6 @@ void run_on_gpu(const Job& job, Area area);
 
 // The same, leaving tally_blocks partial tallies in device memory.
 template <class Job>
-void tally_on_gpu(const Job& job, Area area, Tally* partial);
+void tally_on_gpu(const Job& job, Area area, Reduction* partial);
 
 }  // namespace rotor::cardiac

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "sim/cardiac/grid.hpp"
 #include "sim/cardiac/kernels/arithmetic.cuh"
-#include "sim/cardiac/model.hpp"
+#include "sim/cardiac/model/parameters.hpp"
+#include "sim/cardiac/tissue/grid.hpp"
 
 namespace rotor::cardiac {
 

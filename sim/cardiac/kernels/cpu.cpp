@@ -1,7 +1,7 @@
 #include <xmmintrin.h>
 
-#include "sim/cardiac/kernel_table.hpp"
 #include "sim/cardiac/kernels/cpu_strip.hpp"
+#include "sim/cardiac/kernels/kernel_table.hpp"
 #include "sim/cardiac/kernels/kernels.hpp"
 #include "support/thread_team.hpp"
 
@@ -51,20 +51,20 @@ class Cpu {
   }
 
   template <class Real>
-  Anatomy anatomy(const Grid<Real>& grid) const {
-    return band_anatomy(grid, grid.n);
+  KernelLayout layout(const Grid<Real>& grid) const {
+    return band_layout(grid, grid.n);
   }
 
   template <class Real>
-  Anatomy band_anatomy(const Grid<Real>& grid, int rows) const {
+  KernelLayout band_layout(const Grid<Real>& grid, int rows) const {
     const int n = grid.n, depth = depth_for(n), width = strip_width<Real>(n);
-    Anatomy cut{{"cpu_strip.hpp", "cpu_row.cpp", "cell_update.inl"},
-                "strip",
-                width,
-                strip_height(rows, divide_up(n, width), depth),
-                depth,
-                depth,
-                depth};
+    KernelLayout cut{{"cpu_strip.hpp", "cpu_row.cpp", "cell_update.inl"},
+                     "strip",
+                     width,
+                     strip_height(rows, divide_up(n, width), depth),
+                     depth,
+                     depth,
+                     depth};
     cut.values_moved = cut.values_moved_in_passes();
     return cut;
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/cardiac/model.hpp"
+#include "sim/cardiac/model/parameters.hpp"
 
 namespace rotor::cardiac {
 

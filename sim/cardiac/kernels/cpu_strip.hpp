@@ -4,9 +4,9 @@
 #include <utility>
 #include <vector>
 
-#include "sim/cardiac/cell_jobs.hpp"
 #include "sim/cardiac/kernels/cpu_row.hpp"
-#include "sim/cardiac/memory.hpp"
+#include "sim/cardiac/tissue/cell_jobs.hpp"
+#include "sim/cardiac/tissue/memory.hpp"
 
 namespace rotor::cardiac {
 
@@ -46,7 +46,7 @@ class StripPipeline {
       const int filled = (y - area_.top + depth_) / 2;
       for (int level = 0; level < depth_; ++level) {
         Row& middle = centre[level];
-        if (f_.n > largest_cached_grid) prefetch(y + 1, level);
+        if (f_.n > max_cached_grid) prefetch(y + 1, level);
         if (level < filled) {
           step(c, {north[level], middle.e, row.e, middle.r, middle.minus_sides,
                    middle.near_scar ? middle.alphas : nullptr, cells_});
@@ -60,7 +60,7 @@ class StripPipeline {
 
  private:
   static constexpr int granule = row_granule_bytes / sizeof(Real);
-  static constexpr int largest_cached_grid = 700;
+  static constexpr int max_cached_grid = 700;
 
   struct Row {
     Real *e, *r, *minus_sides, *alphas;

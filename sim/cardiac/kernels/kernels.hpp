@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/cardiac/stepper.hpp"
+#include "sim/cardiac/kernels/stepper.hpp"
 #include "sim/gpu/device.hpp"
 
 struct CUstream_st;
@@ -31,10 +31,10 @@ class BandKernel {
   virtual void advance(const Fields<double>& f, const Scheme& scheme, Band band,
                        int steps, CUstream_st* stream) = 0;
   // For a band of so many rows, in passes of the length that suits the kernel.
-  virtual Anatomy anatomy(const Tissue& tissue, int rows) const = 0;
+  virtual KernelLayout layout(const Tissue& tissue, int rows) const = 0;
 };
 
-// Makes a BandKernel of a class whose advance_band and band_anatomy are templates.
+// Makes a BandKernel of a class whose advance_band and band_layout are templates.
 template <class Kernel>
 class BandKernelOf final : public BandKernel {
  public:
@@ -49,9 +49,9 @@ class BandKernelOf final : public BandKernel {
                CUstream_st* stream) override {
     kernel_.advance_band(f, fold<double>(scheme), band, steps, stream);
   }
-  Anatomy anatomy(const Tissue& tissue, int rows) const override {
+  KernelLayout layout(const Tissue& tissue, int rows) const override {
     return with_real(tissue.precision(), [&]<class Real>(Real) {
-      return kernel_.band_anatomy(tissue.grid<Real>(), rows);
+      return kernel_.band_layout(tissue.grid<Real>(), rows);
     });
   }
 

@@ -2,8 +2,8 @@
 
 #include <tuple>
 
-#include "sim/cardiac/cuda/resources.hpp"
 #include "sim/cardiac/kernels/cell.cuh"
+#include "sim/cardiac/kernels/cuda/resources.hpp"
 #include "sim/cardiac/kernels/kernels.hpp"
 #include "sim/gpu/check.hpp"
 
@@ -29,8 +29,8 @@ void launch(void (*kernel)(Parameters...), int width, int height, BlockShape blo
 }
 
 template <class Kernel>
-Anatomy block_anatomy(const char* source, Kernel* kernel, BlockShape block,
-                      int shared_bytes = 0) {
+KernelLayout block_layout(const char* source, Kernel* kernel, BlockShape block,
+                          int shared_bytes = 0) {
   return {.sources = {source, "cell_update.inl"},
           .unit = "block",
           .width = block.width,
@@ -58,8 +58,8 @@ struct Fused {
   }
 
   template <class Real>
-  Anatomy anatomy(const Grid<Real>& /*grid*/) const {
-    return block_anatomy(source, std::get<Step<Real>>(step), block);
+  KernelLayout layout(const Grid<Real>& /*grid*/) const {
+    return block_layout(source, std::get<Step<Real>>(step), block);
   }
 };
 

@@ -51,7 +51,7 @@ struct Serial {
   }
 
   template <class Real>
-  Anatomy anatomy(const Grid<Real>& grid) const {
+  KernelLayout layout(const Grid<Real>& grid) const {
     return {.sources = {"serial.cpp"},
             .unit = "loop",
             .width = grid.n,

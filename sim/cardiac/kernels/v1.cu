@@ -56,8 +56,8 @@ struct V1 {
   }
 
   template <class Real>
-  Anatomy anatomy(const Grid<Real>& /*grid*/) const {
-    Anatomy result = block_anatomy("v1.cu", solve_pde<Real>, block);
+  KernelLayout layout(const Grid<Real>& /*grid*/) const {
+    KernelLayout result = block_layout("v1.cu", solve_pde<Real>, block);
     result.values_moved = 2 + 3 + 3;
     return result;
   }

@@ -64,8 +64,9 @@ struct V4 {
   }
 
   template <class Real>
-  Anatomy anatomy(const Grid<Real>& /*grid*/) const {
-    Anatomy result = block_anatomy("v4.cu", step<Real>, block, tile_bytes<Real>(block));
+  KernelLayout layout(const Grid<Real>& /*grid*/) const {
+    KernelLayout result =
+        block_layout("v4.cu", step<Real>, block, tile_bytes<Real>(block));
     result.halo_x = result.halo_y = 1;
     return result;
   }

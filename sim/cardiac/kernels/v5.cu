@@ -18,19 +18,19 @@ struct Forms {
       strip_kernels;
   bool overlaps_launches = false;
 
-  template <bool Scars, int Columns, int Rows, int MostWarps>
+  template <bool Scars, int Columns, int Rows, int MaxWarps>
   void add_tile() {
-    tiles.push_back({Columns, Rows, MostWarps, int(sizeof(Rims<Real, Columns>))});
-    tile_kernels.push_back(advance_tiles<Real, Columns, Rows, Scars, MostWarps>);
+    tiles.push_back({Columns, Rows, MaxWarps, int(sizeof(Rims<Real, Columns>))});
+    tile_kernels.push_back(advance_tiles<Real, Columns, Rows, Scars, MaxWarps>);
     allow_shared_memory(tile_kernels.back(),
-                        MostWarps * tiles.back().shared_bytes_a_warp);
+                        MaxWarps * tiles.back().shared_bytes_a_warp);
   }
 
   template <bool Scars, int Columns, int Levels, int Blocks>
   void add_strip() {
     using Form = Strip<Real, Columns, Levels, Scars>;
     strips.push_back({Form::depth, Form::halo, Form::width, Blocks,
-                      int(sizeof(typename Form::Trays))});
+                      int(sizeof(typename Form::RowBuffers))});
     strip_kernels.push_back(advance_strips<Real, Columns, Levels, Scars, Blocks>);
     allow_shared_memory(strip_kernels.back(), strips.back().shared_bytes);
     // Code compiled for an older card does not wait for the launch before it, even on a
@@ -166,17 +166,18 @@ struct V5 {
   }
 
   template <class Real>
-  Anatomy anatomy(const Grid<Real>& grid) const {
+  KernelLayout layout(const Grid<Real>& grid) const {
     const Forms<Real>& forms = forms_for(grid);
     if (const auto plan =
             plan_resident_tiles(card, forms.tiles, grid.n, sizeof(Real))) {
-      Anatomy tile{{"v5_tiles.cuh", "v5_row.cuh", "v5_lane.cuh", "cell_update.inl"},
-                   "tile",
-                   plan->width,
-                   plan->height,
-                   plan->halo_x,
-                   plan->depth,
-                   plan->depth};
+      KernelLayout tile{
+          {"v5_tiles.cuh", "v5_row.cuh", "v5_lane.cuh", "cell_update.inl"},
+          "tile",
+          plan->width,
+          plan->height,
+          plan->halo_x,
+          plan->depth,
+          plan->depth};
       // A round loads the halo and stores the rim; the rest never leaves the registers.
       const double core = std::max(0, tile.width - 2 * tile.halo_x) *
                           std::max(0, tile.height - 2 * tile.halo_y);
@@ -187,21 +188,22 @@ struct V5 {
                        plan->warps * forms.tiles[plan->form].shared_bytes_a_warp);
       return tile;
     }
-    return band_anatomy(grid, grid.n);
+    return band_layout(grid, grid.n);
   }
 
   template <class Real>
-  Anatomy band_anatomy(const Grid<Real>& grid, int rows) const {
+  KernelLayout band_layout(const Grid<Real>& grid, int rows) const {
     const Forms<Real>& forms = forms_for(grid);
     const StripPlan plan = plan_strips(card, forms.strips, grid.n, rows, sizeof(Real));
     const StripForm& form = forms.strips[plan.form];
-    Anatomy strip{{"v5_strips.cuh", "v5_row.cuh", "v5_porter.cuh", "cell_update.inl"},
-                  "strip",
-                  form.width,
-                  plan.height,
-                  form.halo_x,
-                  form.depth,
-                  form.depth};
+    KernelLayout strip{
+        {"v5_strips.cuh", "v5_row.cuh", "v5_memory_warp.cuh", "cell_update.inl"},
+        "strip",
+        form.width,
+        plan.height,
+        form.halo_x,
+        form.depth,
+        form.depth};
     strip.values_moved = strip.values_moved_in_passes();
     strip.resources = resources_of(forms.strip_kernels[plan.form],
                                    (strip_workers + 1) * lanes, form.shared_bytes);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/cardiac/grid.hpp"
+#include "sim/cardiac/tissue/grid.hpp"
 
 namespace rotor::cardiac {
 namespace {
@@ -36,7 +36,7 @@ double cycles_a_step(const gpu::Device& card, const TileForm& form,
 }
 
 int resident_strips(const gpu::Device& card, const StripForm& form) {
-  return std::min(form.most_blocks,
+  return std::min(form.max_blocks,
                   static_cast<int>(card.shared_memory_per_block) / form.shared_bytes);
 }
 
@@ -74,7 +74,7 @@ std::optional<TilePlan> plan_resident_tiles(const gpu::Device& card,
       const int down = width > 0 ? card.multiprocessors / divide_up(n, width) : 0;
       if (down == 0) continue;
       const int warps = divide_up(divide_up(n, down) + 2 * depth, form.rows);
-      if (warps > form.most_warps) continue;
+      if (warps > form.max_warps) continue;
       if (warps * form.shared_bytes_a_warp >
           static_cast<int>(card.shared_memory_per_block))
         continue;
@@ -87,7 +87,7 @@ std::optional<TilePlan> plan_resident_tiles(const gpu::Device& card,
 }
 
 TilePlan plan_one_round(std::span<const TileForm> forms, int form, int steps) {
-  return tile_plan(forms, form, steps, forms[form].most_warps);
+  return tile_plan(forms, form, steps, forms[form].max_warps);
 }
 
 StripPlan plan_strips(const gpu::Device& card, std::span<const StripForm> forms, int n,

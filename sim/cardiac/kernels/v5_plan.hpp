@@ -13,7 +13,7 @@ namespace rotor::cardiac {
 struct TileForm {
   int columns;
   int rows;
-  int most_warps;
+  int max_warps;
   int shared_bytes_a_warp;
 };
 
@@ -31,7 +31,7 @@ struct StripForm {
   int depth;
   int halo_x;
   int width;
-  int most_blocks;  // on one multiprocessor
+  int max_blocks;  // on one multiprocessor
   int shared_bytes;
 };
 

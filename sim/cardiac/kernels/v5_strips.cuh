@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/cardiac/kernels/v5_porter.cuh"
+#include "sim/cardiac/kernels/v5_memory_warp.cuh"
 
 namespace rotor::cardiac {
 
@@ -11,8 +11,8 @@ inline constexpr int batch_rows = 3;
 
 // v5 on a large grid. A block streams down a strip of the tissue as an assembly line:
 // each worker warp takes a row Levels steps further in registers and passes it on, and
-// one more warp, the porter, does all loading and storing. One trip to memory pays for
-// 4 x Levels steps.
+// one more warp, the memory_warp, does all loading and storing. One trip to memory pays
+// for 4 x Levels steps.
 template <class Real, int Columns, int Levels, bool Scars>
 struct Strip {
   static constexpr int depth = strip_workers * Levels;
@@ -20,11 +20,11 @@ struct Strip {
   static constexpr int width = lanes * Columns - 2 * halo;
 
   using Cells = Row<Real, Columns, Scars>;
-  // Worker w empties tray w and fills tray w + 1. Two sets in turn need only one
+  // Worker w empties buffer w and fills buffer w + 1. Two sets in turn need only one
   // barrier a batch.
-  using Trays = Tray<Real, Columns, Scars>[2][strip_workers + 1][batch_rows];
+  using RowBuffers = RowBuffer<Real, Columns, Scars>[2][strip_workers + 1][batch_rows];
 
-  Trays& trays;
+  RowBuffers& buffers;
   int top;
   int rows;
 
@@ -33,16 +33,18 @@ struct Strip {
     return divide_up(rows + 2 * depth, batch_rows) + workers;
   }
 
-  // The porter's whole life.
-  ROTOR_CELL void carry(const Fields<Real>& f, Surface surface) const {
+  // The memory_warp's whole life.
+  ROTOR_CELL void load_and_store(const Fields<Real>& f, Surface surface) const {
     const int left = int(blockIdx.x) * width;
-    const Porter<Real, Columns, Scars> porter(f, left, min(left + width, f.n), halo);
+    const MemoryWarp<Real, Columns, Scars> memory_warp(f, left, min(left + width, f.n),
+                                                       halo);
     // In flight while a batch is computed.
-    typename Porter<Real, Columns, Scars>::Load loads[batch_rows] = {};
+    typename MemoryWarp<Real, Columns, Scars>::Load loads[batch_rows] = {};
     const auto load = [&](int batch) {
 #pragma unroll
       for (int i = 0; i < batch_rows; ++i)
-        porter.load(top + min(batch * batch_rows + i - depth, rows + depth), loads[i]);
+        memory_warp.load(top + min(batch * batch_rows + i - depth, rows + depth),
+                         loads[i]);
     };
 #if __CUDA_ARCH__ >= 900
     // This launch may have started while the one before it drained.
@@ -53,15 +55,15 @@ struct Strip {
     for (int batch = 0; batch <= batches(strip_workers); ++batch) {
 #pragma unroll
       for (int i = 0; i < batch_rows; ++i)
-        porter.deliver(loads[i], trays[~batch & 1][0][i]);
+        memory_warp.deliver(loads[i], buffers[~batch & 1][0][i]);
       load(batch + 1);
 #pragma unroll
       for (int i = 0; i < batch_rows; ++i) {
         const int y = (batch - strip_workers - 1) * batch_rows + i - 2 * depth;
         if (y < 0 || y >= rows) continue;
-        porter.store(top + y, trays[batch & 1][strip_workers][i]);
+        memory_warp.store(top + y, buffers[batch & 1][strip_workers][i]);
         if (surface != 0)
-          porter.draw(top + y, trays[batch & 1][strip_workers][i], surface);
+          memory_warp.draw(top + y, buffers[batch & 1][strip_workers][i], surface);
       }
       block_barrier();
     }
@@ -82,7 +84,7 @@ struct Strip {
     for (const int end = batches(worker + 1); batch < end; ++batch) {
 #pragma unroll
       for (int i = 0; i < batch_rows; ++i) {
-        Cells row = trays[batch & 1][worker][i].read();
+        Cells row = buffers[batch & 1][worker][i].read();
 #pragma unroll
         for (int level = 0; level < Levels; ++level) {
           const Cells older = centre[level].stepped(c, north[level], row.e);
@@ -90,7 +92,7 @@ struct Strip {
           centre[level] = row;
           row = older;
         }
-        trays[~batch & 1][worker + 1][i].write(row);
+        buffers[~batch & 1][worker + 1][i].write(row);
       }
       block_barrier();
     }
@@ -105,11 +107,11 @@ __global__ void __launch_bounds__((strip_workers + 1) * lanes, Blocks)
   using ThisStrip = Strip<Real, Columns, Levels, Scars>;
   extern __shared__ __align__(16) char shared[];
   const int top = band.top + int(blockIdx.y) * height;
-  const ThisStrip strip{*reinterpret_cast<typename ThisStrip::Trays*>(shared), top,
+  const ThisStrip strip{*reinterpret_cast<typename ThisStrip::RowBuffers*>(shared), top,
                         min(height, band.bottom - top)};
   const int warp = warp_index();
   if (warp == strip_workers) {
-    strip.carry(f, surface);
+    strip.load_and_store(f, surface);
   } else {
     strip.work(c, warp);
   }

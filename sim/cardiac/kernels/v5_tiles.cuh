@@ -14,8 +14,8 @@ using Rims = SharedValues<Real, Columns>[2][2];
 // v5 on a small grid, where launches cost more than arithmetic. Each block keeps a tile
 // in registers for the whole launch. A halo of `depth` cells lets it take that many
 // steps alone; then the blocks meet and trade fresh halos.
-template <class Real, int Columns, int Rows, bool Scars, int MostWarps>
-__global__ void __launch_bounds__(MostWarps* lanes, 1)
+template <class Real, int Columns, int Rows, bool Scars, int MaxWarps>
+__global__ void __launch_bounds__(MaxWarps* lanes, 1)
     advance_tiles(Fields<Real> f, Coefficients<Real> c, Band band, int depth, int steps,
                   Surface surface) {
   using Values = Pack<Real, Columns>;

@@ -7,39 +7,44 @@ std::size_t History::budget_at(Place place) {
 }
 
 void History::offer(const Simulation& simulation) {
-  constexpr double least_spacing = 5;
-  if (!moments_.empty()) {
-    const auto room = std::clamp<std::size_t>(budget_ / simulation.tissue().state_bytes(), 1, most_moments);
-    const double even_spacing = (simulation.time() - moments_.front().course.time) / static_cast<double>(room + 1);
-    if (simulation.time() - moments_.back().course.time < std::max(least_spacing, even_spacing)) return;
+  constexpr double min_spacing = 5;
+  if (!checkpoints_.empty()) {
+    const auto room = std::clamp<std::size_t>(budget_ / simulation.tissue().state_bytes(), 1, max_checkpoints);
+    const double even_spacing =
+        (simulation.time() - checkpoints_.front().run_state.time) / static_cast<double>(room + 1);
+    if (simulation.time() - checkpoints_.back().run_state.time < std::max(min_spacing, even_spacing)) return;
   }
   keep(simulation);
 }
 
 void History::keep(const Simulation& simulation) {
   const Tissue& tissue = simulation.tissue();
-  if (tissue.state_bytes() > budget_ || (!moments_.empty() && moments_.back().course.time >= simulation.time())) return;
-  while (moments_.size() >= most_moments || bytes() + tissue.state_bytes() > budget_) drop_most_crowded();
+  if (tissue.state_bytes() > budget_ ||
+      (!checkpoints_.empty() && checkpoints_.back().run_state.time >= simulation.time()))
+    return;
+  while (checkpoints_.size() >= max_checkpoints || bytes() + tissue.state_bytes() > budget_) drop_most_crowded();
   if (tissue.place() == Place::gpu && free_memory(Place::gpu) < 2 * tissue.state_bytes()) return;
-  moments_.push_back(simulation.moment(tissue.place()));
+  checkpoints_.push_back(simulation.checkpoint(tissue.place()));
 }
 
 void History::drop_most_crowded() {
-  const auto gap_without = [this](std::size_t i) { return moments_[i + 1].course.time - moments_[i - 1].course.time; };
-  std::size_t crowded = moments_.size() < 3 ? moments_.size() - 1 : 1;
-  for (std::size_t i = 2; i + 1 < moments_.size(); ++i) {
+  const auto gap_without = [this](std::size_t i) {
+    return checkpoints_[i + 1].run_state.time - checkpoints_[i - 1].run_state.time;
+  };
+  std::size_t crowded = checkpoints_.size() < 3 ? checkpoints_.size() - 1 : 1;
+  for (std::size_t i = 2; i + 1 < checkpoints_.size(); ++i) {
     if (gap_without(i) < gap_without(crowded)) crowded = i;
   }
-  moments_.erase(moments_.begin() + static_cast<std::ptrdiff_t>(crowded));
+  checkpoints_.erase(checkpoints_.begin() + static_cast<std::ptrdiff_t>(crowded));
 }
 
 void History::drop_after(double time) {
-  while (!moments_.empty() && moments_.back().course.time > time) moments_.pop_back();
+  while (!checkpoints_.empty() && checkpoints_.back().run_state.time > time) checkpoints_.pop_back();
 }
 
 std::size_t History::bytes() const {
   std::size_t total = 0;
-  for (const Moment& moment : moments_) total += moment.tissue.bytes();
+  for (const Checkpoint& checkpoint : checkpoints_) total += checkpoint.tissue.bytes();
   return total;
 }
 

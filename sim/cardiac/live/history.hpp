@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/cardiac/simulation.hpp"
+#include "sim/cardiac/simulation/simulation.hpp"
 
 namespace rotor::cardiac {
 
@@ -10,7 +10,7 @@ namespace rotor::cardiac {
 // those that are left always span the whole run.
 class History {
  public:
-  static constexpr std::size_t most_moments = 128;
+  static constexpr std::size_t max_checkpoints = 128;
   static constexpr std::size_t host_budget = 512'000'000;
   static constexpr std::size_t gpu_budget = 2'000'000'000;
 
@@ -25,9 +25,9 @@ class History {
   // Keeps a copy unless there is one of this time, or it alone would exceed the budget.
   void keep(const Simulation& simulation);
   void drop_after(double time);
-  void clear() { moments_.clear(); }
+  void clear() { checkpoints_.clear(); }
 
-  const std::vector<Moment>& moments() const { return moments_; }
+  const std::vector<Checkpoint>& checkpoints() const { return checkpoints_; }
   std::size_t bytes() const;
   std::size_t budget() const { return budget_; }
 
@@ -35,7 +35,7 @@ class History {
   void drop_most_crowded();
 
   std::size_t budget_;
-  std::vector<Moment> moments_;
+  std::vector<Checkpoint> checkpoints_;
 };
 
 }  // namespace rotor::cardiac

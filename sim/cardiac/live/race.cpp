@@ -4,7 +4,7 @@ namespace rotor::cardiac {
 namespace {
 
 // Warmed up and put back, so that loading a kernel is not part of its time.
-Race::Lane lane_for(const Moment& start, Setup setup, const std::string& kernel) {
+Race::Lane lane_for(const Checkpoint& start, Setup setup, const std::string& kernel) {
   setup.kernel = kernel;
   Runner runner(Simulation(start, setup));
   for (int burst = 0; burst < 3; ++burst) {
@@ -16,7 +16,7 @@ Race::Lane lane_for(const Moment& start, Setup setup, const std::string& kernel)
 }
 
 std::array<Race::Lane, 2> lanes_for(const Simulation& from, const std::string& first, const std::string& second) {
-  const Moment start = from.moment(from.tissue().place());
+  const Checkpoint start = from.checkpoint(from.tissue().place());
   return {lane_for(start, from.setup(), first), lane_for(start, from.setup(), second)};
 }
 
@@ -29,14 +29,14 @@ void Race::run_a_frame(double time_units, std::span<const Canvas> canvases) {
   constexpr double half_a_frame = 0.007;
   const double fastest =
       std::min(lanes_[0].runner.latest_seconds_per_step(), lanes_[1].runner.latest_seconds_per_step());
-  const double steps = time_units / lanes_[0].runner.simulation().course().scheme().dt;
+  const double steps = time_units / lanes_[0].runner.simulation().run_state().scheme().dt;
   seconds_allowed_ += std::min(half_a_frame, steps * fastest);
 
   // A lane whose step costs more than it has left saves up for it.
   for (std::size_t i = 0; i < lanes_.size(); ++i) {
     auto& [runner, seconds_spent] = lanes_[i];
     const double affordable = std::max(seconds_allowed_ - seconds_spent, 0.0) / runner.latest_seconds_per_step();
-    const long long pass = runner.simulation().anatomy().steps_per_pass;
+    const long long pass = runner.simulation().layout().steps_per_pass;
     runner.start_burst(static_cast<long long>(affordable) / pass * pass, HUGE_VAL, &canvases[i]);
     seconds_spent += runner.finish_burst();
   }

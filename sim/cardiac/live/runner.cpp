@@ -5,11 +5,11 @@
 namespace rotor::cardiac {
 
 long long Runner::steps_for(double seconds) const {
-  constexpr double longest_pass_seconds = 0.15;
+  constexpr double max_pass_seconds = 0.15;
   if (latest_ == 0) return 1;
-  const long long pass = simulation_.anatomy().steps_per_pass;
+  const long long pass = simulation_.layout().steps_per_pass;
   const long long steps = std::max(1LL, static_cast<long long>(seconds / latest_));
-  return static_cast<double>(pass) * latest_ > longest_pass_seconds ? steps : std::max(pass, steps / pass * pass);
+  return static_cast<double>(pass) * latest_ > max_pass_seconds ? steps : std::max(pass, steps / pass * pass);
 }
 
 void Runner::start_burst(long long steps, double until, const Canvas* canvas) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/cardiac/simulation.hpp"
+#include "sim/cardiac/simulation/simulation.hpp"
 #include "sim/cardiac/work_timer.hpp"
 
 namespace rotor::cardiac {

@@ -4,24 +4,24 @@
 #include <vector>
 
 #include "sim/cardiac/live/traces.hpp"
-#include "sim/cardiac/simulation.hpp"
+#include "sim/cardiac/simulation/simulation.hpp"
 
 namespace rotor::cardiac {
 
-// All that the window may know about the lab at one instant.
+// All that the window may know about the session at one instant.
 struct Snapshot {
   static constexpr double recent_time = 300;
 
   struct Lane {
-    Course course;
+    RunState run_state;
     Setup setup;
-    Anatomy anatomy;
-    Survey survey;
+    KernelLayout layout;
+    TipScan tip_scan;
     double seconds_per_step;  // 0 until it is known
     double race_seconds;
 
-    const Scenario& scenario() const { return *course.scenario; }
-    const KernelVersion& kernel() const { return find_kernel(setup.kernel); }
+    const Scenario& scenario() const { return *run_state.scenario; }
+    const KernelInfo& kernel() const { return find_kernel(setup.kernel); }
     double cells_per_second() const {
       return seconds_per_step > 0 ? static_cast<double>(scenario().n) * scenario().n / seconds_per_step : 0;
     }
@@ -31,13 +31,13 @@ struct Snapshot {
   double race_start = 0;
 
   bool running = false;
-  bool flat_out = false;
+  bool full_speed = false;
   double pace = 0;
   bool blown_up = false;
   bool is_recorded_frame = false;
-  double cell_updates = 0;  // since the lab opened
+  double cell_updates = 0;  // since the session opened
 
-  std::vector<double> moment_times;
+  std::vector<double> checkpoint_times;
   std::size_t history_bytes = 0;
   std::size_t history_budget = 0;
 

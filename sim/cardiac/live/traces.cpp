@@ -6,18 +6,18 @@
 
 namespace rotor::cardiac {
 
-void Traces::add(double time, const Vitals& vitals, std::span<const Point> probes) {
-  Sample sample{time, vitals.ecg, NAN};
-  for (std::size_t i = 0; i < most_probes; ++i) {
+void Traces::add(double time, const Signals& signals, std::span<const Point> probes) {
+  Sample sample{time, signals.ecg, NAN};
+  for (std::size_t i = 0; i < max_probes; ++i) {
     const bool placed = i < probes.size();
-    sample.e[i] = placed ? vitals.probes[i].e : NAN;
-    sample.r[i] = placed ? vitals.probes[i].r : NAN;
+    sample.e[i] = placed ? signals.probes[i].e : NAN;
+    sample.r[i] = placed ? signals.probes[i].r : NAN;
     const bool moved = i < probes_.size() && (!placed || probes[i] != probes_[i]);
     if (!moved) continue;
     for (Sample& earlier : samples_) earlier.e[i] = earlier.r[i] = NAN;
   }
   probes_.assign(probes.begin(), probes.end());
-  if (samples_.size() == most_samples) samples_.pop_front();
+  if (samples_.size() == max_samples) samples_.pop_front();
   samples_.push_back(sample);
 }
 
@@ -25,11 +25,11 @@ void Traces::add_tip_count(double time, int tips) {
   if (!samples_.empty() && samples_.back().time == time) samples_.back().tips = tips;
 
   // Points get sparser as the run gets longer, so that a plot of all of it stays cheap.
-  constexpr std::size_t most_points = 1000;
-  if (!tip_counts_.empty() && time - tip_counts_.back().time <= (time - tip_counts_.front().time) / most_points) return;
+  constexpr std::size_t max_points = 1000;
+  if (!tip_counts_.empty() && time - tip_counts_.back().time <= (time - tip_counts_.front().time) / max_points) return;
   tip_counts_.push_back({time, static_cast<double>(tips)});
-  if (tip_counts_.size() < 2 * most_points) return;
-  const double spacing = (time - tip_counts_.front().time) / most_points;
+  if (tip_counts_.size() < 2 * max_points) return;
+  const double spacing = (time - tip_counts_.front().time) / max_points;
   std::vector<TipCount> thinned{tip_counts_.front()};
   for (const TipCount& count : tip_counts_) {
     if (count.time - thinned.back().time >= spacing) thinned.push_back(count);
@@ -49,13 +49,13 @@ std::vector<Sample> Traces::between(double from, double to) const {
 
 std::string traces_csv(std::span<const Sample> samples) {
   std::string csv = "time,ecg,tips";
-  for (int probe = 1; probe <= most_probes; ++probe) csv += fmt::format(",probe{0}_e,probe{0}_r", probe);
+  for (int probe = 1; probe <= max_probes; ++probe) csv += fmt::format(",probe{0}_e,probe{0}_r", probe);
   const auto add = [&](double value) { csv += std::isnan(value) ? "," : fmt::format(",{:.6g}", value); };
   for (const Sample& sample : samples) {
     csv += fmt::format("\n{:.4f}", sample.time);
     add(sample.ecg);
     add(sample.tips);
-    for (int probe = 0; probe < most_probes; ++probe) {
+    for (int probe = 0; probe < max_probes; ++probe) {
       add(sample.e[probe]);
       add(sample.r[probe]);
     }

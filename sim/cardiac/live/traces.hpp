@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/cardiac/readings.hpp"
-#include "sim/cardiac/shape.hpp"
+#include "sim/cardiac/model/shape.hpp"
+#include "sim/cardiac/tissue/readings.hpp"
 
 namespace rotor::cardiac {
 
@@ -15,8 +15,8 @@ struct Sample {
   double time;
   double ecg;
   double tips;
-  std::array<double, most_probes> e;
-  std::array<double, most_probes> r;
+  std::array<double, max_probes> e;
+  std::array<double, max_probes> r;
 };
 
 struct TipCount {
@@ -27,9 +27,9 @@ struct TipCount {
 // What has been measured during a run: the latest samples in full, and the tip count from the beginning.
 class Traces {
  public:
-  static constexpr std::size_t most_samples = 100'000;
+  static constexpr std::size_t max_samples = 100'000;
 
-  void add(double time, const Vitals& vitals, std::span<const Point> probes);
+  void add(double time, const Signals& signals, std::span<const Point> probes);
   void add_tip_count(double time, int tips);
   void drop_after(double time);
 

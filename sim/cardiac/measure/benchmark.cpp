@@ -5,7 +5,7 @@
 #include <climits>
 #include <numeric>
 
-#include "sim/cardiac/scenario_file.hpp"
+#include "sim/cardiac/files/scenario_file.hpp"
 #include "sim/cardiac/work_timer.hpp"
 #include "sim/gpu/device.hpp"
 #include "support/csv.hpp"
@@ -15,11 +15,11 @@ namespace rotor::cardiac {
 namespace {
 
 // Waves cover the whole of this tissue and never die, so no kernel gains from cells at rest.
-const Moment& turning_spiral() {
-  static const Moment spiral = [] {
+const Checkpoint& turning_spiral() {
+  static const Checkpoint spiral = [] {
     Simulation simulation(load_scenario("stable"), {.kernel = "cpu", .threads = 1});
     simulation.advance(LLONG_MAX, 150);
-    return simulation.moment(Place::host);
+    return simulation.checkpoint(Place::host);
   }();
   return spiral;
 }
@@ -38,9 +38,9 @@ void scatter_scars(Simulation& simulation) {
 
 std::string BenchResult::shape() const {
   switch (find_kernel(what.setup.kernel).tuning) {
-    case KernelVersion::Tuning::block:
+    case KernelInfo::Tuning::block:
       return name_of(what.setup.block);
-    case KernelVersion::Tuning::cache_strip:
+    case KernelInfo::Tuning::cache_strip:
       return fmt::format("{}Bx{}", what.setup.strip.bytes, what.setup.strip.depth);
     default:
       return "-";
@@ -51,7 +51,7 @@ BenchResult run_benchmark(const BenchCase& what, const BenchEffort& effort, cons
   Simulation simulation(turning_spiral(), what.setup);
   simulation.set_grid_size(what.n);
   if (what.scars) scatter_scars(simulation);
-  const Anatomy anatomy = simulation.anatomy();
+  const KernelLayout layout = simulation.layout();
 
   WorkTimer timer;
   const auto seconds_for = [&](int steps) {
@@ -62,7 +62,7 @@ BenchResult run_benchmark(const BenchCase& what, const BenchEffort& effort, cons
   };
 
   // The warm-up grows until it is long enough to tell how many whole passes fill a sample.
-  const int pass = anatomy.steps_per_pass;
+  const int pass = layout.steps_per_pass;
   int steps = pass;
   seconds_for(1);
   double seconds = seconds_for(steps);
@@ -79,7 +79,7 @@ BenchResult run_benchmark(const BenchCase& what, const BenchEffort& effort, cons
           steps,
           median,
           (samples.back() - samples.front()) / median,
-          anatomy.values_moved * bytes_of(what.setup.precision),
+          layout.values_moved * bytes_of(what.setup.precision),
           simulation.tissue().bytes()};
 }
 

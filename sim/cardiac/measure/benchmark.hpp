@@ -4,7 +4,7 @@
 #include <stop_token>
 #include <string>
 
-#include "sim/cardiac/simulation.hpp"
+#include "sim/cardiac/simulation/simulation.hpp"
 
 namespace rotor::cardiac {
 

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "rotor_build.hpp"
-#include "sim/cardiac/memory.hpp"
+#include "sim/cardiac/tissue/memory.hpp"
 #include "sim/cardiac/work_timer.hpp"
 #include "support/host.hpp"
 #include "support/thread_team.hpp"

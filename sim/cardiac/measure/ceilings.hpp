@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "sim/cardiac/setup.hpp"
+#include "sim/cardiac/kernels/setup.hpp"
 
 namespace rotor::cardiac {
 

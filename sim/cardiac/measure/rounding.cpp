@@ -1,7 +1,7 @@
 #include "sim/cardiac/measure/rounding.hpp"
 
 #include "sim/cardiac/run_job.hpp"
-#include "sim/cardiac/simulation.hpp"
+#include "sim/cardiac/simulation/simulation.hpp"
 
 namespace rotor::cardiac {
 
@@ -15,14 +15,14 @@ RoundingError measure_rounding(const Scenario& scenario, const std::function<voi
   const Tissue one = single.tissue().copy_to(Place::host), other = exact.tissue().copy_to(Place::host);
   const Grid<float> rounded = one.grid<float>();
   const Grid<double> reference = other.grid<double>();
-  Tally errors;
+  Reduction errors;
   run_on_host(
       [&](int x, int y) {
         const double error = std::abs(rounded.e[rounded.index(x, y)] - reference.e[reference.index(x, y)]);
         errors.add({error * error, error});
       },
       {0, 0, scenario.n, scenario.n});
-  return {exact.course().scheme().dt, errors.max, std::sqrt(errors.sum) / scenario.n};
+  return {exact.run_state().scheme().dt, errors.max, std::sqrt(errors.sum) / scenario.n};
 }
 
 }  // namespace rotor::cardiac

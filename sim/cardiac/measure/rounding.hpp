@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "sim/cardiac/scenario.hpp"
+#include "sim/cardiac/model/scenario.hpp"
 
 namespace rotor::cardiac {
 

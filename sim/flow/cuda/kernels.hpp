@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "sim/cardiac/tissue.hpp"
+#include "sim/cardiac/tissue/tissue.hpp"
 
 struct CUstream_st;
 

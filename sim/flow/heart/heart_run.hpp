@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/cardiac/setup.hpp"
+#include "sim/cardiac/kernels/setup.hpp"
 #include "sim/flow/trace.hpp"
 
 namespace rotor::flow {
@@ -13,7 +13,7 @@ struct HeartSettings {
   int passes = 4;  // in the trace
 
   static constexpr double usual_cpu_share = 0.01;
-  static constexpr int most_passes = 50;
+  static constexpr int max_passes = 50;
   bool operator==(const HeartSettings&) const = default;
 };
 

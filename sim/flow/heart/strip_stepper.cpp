@@ -25,19 +25,20 @@ Fields<Real> in_pass(Fields<Real> fields, int pass) {
 
 // Tells the runtime about the strips' rows. A memory with no strips has a view of no cells.
 template <class Real>
-class Sharer {
+class StripDataBuilder {
  public:
-  Sharer(Runtime& runtime, const Cut& cut, const std::vector<Fields<Real>>& views)
-      : runtime_(runtime), cut_(cut), views_(views) {}
+  StripDataBuilder(Runtime& runtime, const Decomposition& decomposition, const std::vector<Fields<Real>>& views)
+      : runtime_(runtime), decomposition_(decomposition), views_(views) {}
 
   std::vector<Strip> share_strips() {
-    const int count = static_cast<int>(cut_.parts.size());
+    const int count = static_cast<int>(decomposition_.parts.size());
     std::vector<Strip> strips(count);
     for (int i = 0; i < count; ++i) {
-      const auto [band, place] = cut_.parts[i];
+      const auto [band, place] = decomposition_.parts[i];
       strips[i].number = i;
       strips[i].place = place;
-      const Band middle{band.top + (i > 0 ? cut_.depth : 0), band.bottom - (i + 1 < count ? cut_.depth : 0)};
+      const Band middle{band.top + (i > 0 ? decomposition_.depth : 0),
+                        band.bottom - (i + 1 < count ? decomposition_.depth : 0)};
       for (const int pair : {0, 1}) {
         std::vector<Data>& pieces = strips[i].pieces[pair];
         if (i > 0) {
@@ -56,7 +57,7 @@ class Sharer {
   }
 
  private:
-  int memory_of(int strip) const { return runtime_.machine().places[cut_.parts[strip].place].memory; }
+  int memory_of(int strip) const { return runtime_.machine().places[decomposition_.parts[strip].place].memory; }
 
   template <class T>
   std::span<std::byte> rows_of(T* field, Band band) const {
@@ -76,7 +77,7 @@ class Sharer {
 
   // Neighbours' masks overlap, which is harmless since no task writes them.
   Data share_scar(int strip) {
-    const Band band = widened(cut_.parts[strip].band, cut_.depth, views_[first_gpu_memory].n);
+    const Band band = widened(decomposition_.parts[strip].band, decomposition_.depth, views_[first_gpu_memory].n);
     std::vector<Extents> by_memory(views_.size());
     for (const int memory : {first_gpu_memory, memory_of(strip)})
       by_memory[memory] = {rows_of(views_[memory].scar, band)};
@@ -84,7 +85,7 @@ class Sharer {
   }
 
   Runtime& runtime_;
-  const Cut& cut_;
+  const Decomposition& decomposition_;
   const std::vector<Fields<Real>>& views_;
 };
 
@@ -97,16 +98,16 @@ StripStepper::StripStepper(std::unique_ptr<Runtime> runtime, const cardiac::Spli
       kernels_(std::move(kernels)),
       windows_(runtime_->machine().memories.size()) {}
 
-Cut StripStepper::cut_of(const cardiac::Tissue& tissue) const {
-  const int depth = kernels_[host_place + 1]->anatomy(tissue, tissue.n()).steps_per_pass;
+Decomposition StripStepper::decompose(const cardiac::Tissue& tissue) const {
+  const int depth = kernels_[host_place + 1]->layout(tissue, tissue.n()).steps_per_pass;
   return cut_into_strips(tissue.n(), depth, split_, runtime_->machine().places);
 }
 
 template <class Real>
-Fields<Real> StripStepper::window_on(const Fields<Real>& tissue, const Cut& cut, int memory) {
+Fields<Real> StripStepper::window_on(const Fields<Real>& tissue, const Decomposition& decomposition, int memory) {
   if (memory == first_gpu_memory) return tissue;
   Band rows{tissue.n, 0};
-  for (const auto [band, place] : cut.parts) {
+  for (const auto [band, place] : decomposition.parts) {
     if (runtime_->machine().places[place].memory == memory)
       rows = {std::min(rows.top, band.top), std::max(rows.bottom, band.bottom)};
   }
@@ -134,18 +135,20 @@ Fields<Real> StripStepper::window_on(const Fields<Real>& tissue, const Cut& cut,
 }
 
 void StripStepper::run(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, int steps) {
-  const Cut cut = cut_of(tissue);
-  const int passes = cardiac::divide_up(steps, cut.depth);
+  const Decomposition decomposition = decompose(tissue);
+  const int passes = cardiac::divide_up(steps, decomposition.depth);
   tissue.step_with([&]<class Real>(Fields<Real>& fields) {
     std::vector<Fields<Real>> views(windows_.size());
-    for (int memory = 0; memory < std::ssize(views); ++memory) views[memory] = window_on(fields, cut, memory);
+    for (int memory = 0; memory < std::ssize(views); ++memory) views[memory] = window_on(fields, decomposition, memory);
     const auto advance = [&](const Strip& strip, int pass) -> Work {
       return [kernel = kernels_[strip.place].get(),
               view = in_pass(views[runtime_->machine().places[strip.place].memory], pass), scheme,
-              band = cut.parts[strip.number].band, length = std::min(cut.depth, steps - pass * cut.depth)](
-                 const Worker& worker) { kernel->advance(view, scheme, band, length, worker.stream); };
+              band = decomposition.parts[strip.number].band,
+              length = std::min(decomposition.depth, steps - pass * decomposition.depth)](const TaskContext& context) {
+        kernel->advance(view, scheme, band, length, context.stream);
+      };
     };
-    Strips heart{Sharer<Real>(*runtime_, cut, views).share_strips(), advance};
+    Strips heart{StripDataBuilder<Real>(*runtime_, decomposition, views).share_strips(), advance};
     // Stimuli and scars are painted on this thread's stream, which the tasks know nothing of.
     cardiac::finish_work(tissue.place());
     beat(*runtime_, heart, passes);
@@ -155,30 +158,30 @@ void StripStepper::run(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, i
 
 void StripStepper::advance(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, int steps,
                            cardiac::Surface /*surface*/) {
-  const SharedUntilExit shared(*runtime_);
+  const ScopedTasks shared(*runtime_);
   run(tissue, scheme, steps);
 }
 
 Trace StripStepper::record(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, int steps) {
-  const SharedUntilExit shared(*runtime_);
+  const ScopedTasks shared(*runtime_);
   runtime_->start_recording();
   run(tissue, scheme, steps);
   return runtime_->stop_recording();
 }
 
-cardiac::Anatomy StripStepper::anatomy(const cardiac::Tissue& tissue) const {
+cardiac::KernelLayout StripStepper::layout(const cardiac::Tissue& tissue) const {
   static const auto listing = std::make_shared<const std::string>(listing_of("heart"));
-  const Cut cut = cut_of(tissue);
-  const auto [band, place] = cut.parts.front();
-  cardiac::Anatomy anatomy = kernels_[place]->anatomy(tissue, band.rows());
-  anatomy.sources.insert(anatomy.sources.begin(), "heart.inl");
-  anatomy.main_text = listing;
-  anatomy.width = tissue.n();
-  anatomy.height = band.rows();
-  for (const auto& part : cut.parts) anatomy.bottoms.push_back(part.band.bottom);
-  anatomy.halo_x = 0;
-  anatomy.halo_y = anatomy.steps_per_pass = cut.depth;
-  return anatomy;
+  const Decomposition decomposition = decompose(tissue);
+  const auto [band, place] = decomposition.parts.front();
+  cardiac::KernelLayout layout = kernels_[place]->layout(tissue, band.rows());
+  layout.sources.insert(layout.sources.begin(), "heart.inl");
+  layout.main_text = listing;
+  layout.width = tissue.n();
+  layout.height = band.rows();
+  for (const auto& part : decomposition.parts) layout.bottoms.push_back(part.band.bottom);
+  layout.halo_x = 0;
+  layout.halo_y = layout.steps_per_pass = decomposition.depth;
+  return layout;
 }
 
 std::unique_ptr<StripStepper> make_strip_stepper(const cardiac::Setup& setup) {

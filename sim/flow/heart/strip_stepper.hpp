@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/cardiac/kernels/kernels.hpp"
-#include "sim/flow/heart/cut.hpp"
+#include "sim/flow/heart/decomposition.hpp"
 #include "sim/flow/runtime.hpp"
 
 namespace rotor::flow {
@@ -16,9 +16,9 @@ class StripStepper final : public cardiac::Stepper {
                std::vector<std::unique_ptr<cardiac::BandKernel>> kernels);
 
   void advance(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, int steps, cardiac::Surface surface) override;
-  cardiac::Anatomy anatomy(const cardiac::Tissue& tissue) const override;
+  cardiac::KernelLayout layout(const cardiac::Tissue& tissue) const override;
 
-  Cut cut_of(const cardiac::Tissue& tissue) const;
+  Decomposition decompose(const cardiac::Tissue& tissue) const;
   // Advances, and returns what the runtime did.
   Trace record(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, int steps);
 
@@ -29,7 +29,7 @@ class StripStepper final : public cardiac::Stepper {
   };
 
   template <class Real>
-  cardiac::Fields<Real> window_on(const cardiac::Fields<Real>& tissue, const Cut& cut, int memory);
+  cardiac::Fields<Real> window_on(const cardiac::Fields<Real>& tissue, const Decomposition& decomposition, int memory);
   void run(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, int steps);
 
   std::unique_ptr<Runtime> runtime_;

@@ -1,24 +1,24 @@
 #include "sim/flow/heart/strips_kernel.hpp"
 
-#include "sim/cardiac/kernel_table.hpp"
+#include "sim/cardiac/kernels/kernel_table.hpp"
 #include "sim/flow/heart/strip_stepper.hpp"
 #include "sim/flow/loader.hpp"
 
 namespace rotor::flow {
 
-void add_strips_kernel() {
-  cardiac::add_guest_kernel({
+void register_strips_kernel() {
+  cardiac::register_kernel({
       .name = strips_kernel_name,
       .title = "Tasks on several devices",
       .idea = "Each GPU, or each part of a single one, runs v5 on a strip. A task runtime orders the passes and moves "
               "the halos.",
       .place = cardiac::Place::gpu,
-      .tuning = cardiac::KernelVersion::Tuning::none,
+      .tuning = cardiac::KernelInfo::Tuning::none,
       .draws = false,
       .make = [](const cardiac::Setup& setup) -> std::unique_ptr<cardiac::Stepper> {
         return make_strip_stepper(setup);
       },
-      .obstacle = [](cardiac::Precision) { return runtime_obstacle(); },
+      .missing_requirement = [](cardiac::Precision) { return runtime_unavailable_reason(); },
   });
 }
 

@@ -5,6 +5,6 @@ namespace rotor::flow {
 inline constexpr const char* strips_kernel_name = "strips";
 
 // Puts the heart on several devices into the kernel menu.
-void add_strips_kernel();
+void register_strips_kernel();
 
 }  // namespace rotor::flow

@@ -33,16 +33,16 @@ class Evolved {
   }
 
   template <class Real>
-  Anatomy anatomy(const Grid<Real>& grid) const {
+  KernelLayout layout(const Grid<Real>& grid) const {
     const LoadedKernel& kernel = grid.scar != nullptr ? scarred_ : plain_;
     const Geometry& launch = kernel.launch();
-    Anatomy tile{{"evolved.cu", "cell_update.inl"},
-                 "tile",
-                 launch.kept_width(),
-                 launch.kept_height(),
-                 launch.halo_x + 1,
-                 launch.halo_y + 1,
-                 launch.steps};
+    KernelLayout tile{{"evolved.cu", "cell_update.inl"},
+                      "tile",
+                      launch.kept_width(),
+                      launch.kept_height(),
+                      launch.halo_x + 1,
+                      launch.halo_y + 1,
+                      launch.steps};
     // Only E is loaded in the ring.
     const double held = launch.width * launch.height;
     tile.values_moved = ((tile.area_with_halo() + held) / (tile.width * tile.height) + 2) / launch.steps;

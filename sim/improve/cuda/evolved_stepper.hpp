@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "sim/cardiac/stepper.hpp"
+#include "sim/cardiac/kernels/stepper.hpp"
 
 namespace rotor::improve {
 

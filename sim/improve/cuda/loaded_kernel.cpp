@@ -1,6 +1,6 @@
 #include "sim/improve/cuda/loaded_kernel.hpp"
 
-#include "sim/cardiac/cuda/resources.hpp"
+#include "sim/cardiac/kernels/cuda/resources.hpp"
 
 namespace rotor::improve {
 
@@ -30,7 +30,7 @@ void LoadedKernel::queue(int n, std::array<void*, 3> arguments) const {
                               launch_.shared_bytes, cudaStreamPerThread));
 }
 
-cardiac::Anatomy::Resources LoadedKernel::resources() const {
+cardiac::KernelLayout::Resources LoadedKernel::resources() const {
   return cardiac::resources_of(kernel_, launch_.threads(), launch_.shared_bytes);
 }
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "sim/cardiac/stepper.hpp"
+#include "sim/cardiac/kernels/stepper.hpp"
 #include "sim/gpu/check.hpp"
 #include "sim/improve/subject/arrays.hpp"
 #include "sim/improve/trial/requests.hpp"
@@ -15,7 +15,7 @@ class LoadedKernel {
   explicit LoadedKernel(const Binary& binary);
 
   const Geometry& launch() const { return launch_; }
-  cardiac::Anatomy::Resources resources() const;
+  cardiac::KernelLayout::Resources resources() const;
   // Waits for the GPU. Only a checked form can tell.
   bool has_strayed() const;
 

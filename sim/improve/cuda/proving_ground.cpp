@@ -6,7 +6,7 @@
 #include <list>
 #include <random>
 
-#include "sim/cardiac/kernel_table.hpp"
+#include "sim/cardiac/kernels/kernel_table.hpp"
 #include "sim/gpu/stream.hpp"
 #include "sim/improve/cuda/rig.hpp"
 
@@ -77,7 +77,7 @@ Rates rates_of(const TimeRequest& request) {
     if (!request.with_yardsticks) break;
     const std::shared_ptr<Stepper> stepper = find_kernel(name).make({});
     entrants.push_back({[&, stepper](int steps) { stepper->advance(rig.trusted(), scheme, steps, 0); },
-                        stepper->anatomy(rig.trusted()).steps_per_pass});
+                        stepper->layout(rig.trusted()).steps_per_pass});
   }
 
   gpu::Event start, end;

@@ -65,7 +65,7 @@ std::string Grammar::write_line(int first_rule, std::span<const std::string> tex
       return indent_of(rule) + "} {";
     case RuleType::loop_start:
       return with_counter(fmt::format("{}for (int @ = {}, fuel = {}; fuel-- && ({}); {}) {{", indent_of(rule), texts[0],
-                                      most_rounds, texts[1], texts[2]),
+                                      max_rounds, texts[1], texts[2]),
                           rule.counter);
     default:
       return texts[0].empty() ? "" : indent_of(rule) + texts[0];

@@ -35,7 +35,7 @@ struct Patch {
 class Grammar {
  public:
   // An edited loop stops after this many rounds, which is more than any of the subject's needs.
-  static constexpr int most_rounds = 17;
+  static constexpr int max_rounds = 17;
 
   explicit Grammar(std::string_view source);
   static const Grammar& of_subject();

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/cardiac/grid.hpp"
+#include "sim/cardiac/tissue/grid.hpp"
 #include "sim/gpu/device.hpp"
 #include "support/error.hpp"
 
@@ -63,14 +63,14 @@ Target Target::this_gpu(cardiac::Precision precision) {
 }
 
 bool Target::admits(const Switches& switches) const {
-  constexpr int register_file = 65536, most_registers = 255, registers_besides_cells = 16, warp = 32;
+  constexpr int register_file = 65536, max_registers = 255, registers_besides_cells = 16, warp = 32;
   const Geometry launch(switches, precision);
   const int resident_threads = launch.threads() * std::max(switches.at("RESIDENT_BLOCKS"), 1);
   const int cell_registers = launch.width * launch.height / launch.threads() * 2 * bytes_of(precision) / 4;
-  return launch.threads() % warp == 0 && launch.threads() <= cardiac::BlockShape::most_threads &&
+  return launch.threads() % warp == 0 && launch.threads() <= cardiac::BlockShape::max_threads &&
          resident_threads <= threads_per_multiprocessor && launch.shared_bytes <= shared_bytes &&
          launch.kept_height() >= 2 && 4 * launch.kept_width() * launch.kept_height() >= launch.width * launch.height &&
-         cell_registers + registers_besides_cells <= std::min(register_file / resident_threads, most_registers / 2);
+         cell_registers + registers_besides_cells <= std::min(register_file / resident_threads, max_registers / 2);
 }
 
 }  // namespace rotor::improve

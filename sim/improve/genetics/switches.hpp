@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/cardiac/setup.hpp"
+#include "sim/cardiac/kernels/setup.hpp"
 
 namespace rotor::improve {
 

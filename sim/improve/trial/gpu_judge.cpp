@@ -9,7 +9,7 @@ namespace {
 
 // Neither is a multiple of a tile or a launch, so edges and leftover steps are exercised.
 constexpr int awkward_size = 38, awkward_steps = 17;
-constexpr std::size_t most_builds_kept = 1000;
+constexpr std::size_t max_builds_kept = 1000;
 constexpr double cost_of_checking = 20;
 
 std::size_t hash_of(const Binary& binary) {
@@ -58,7 +58,7 @@ void GpuJudge::build_form(std::span<const Genome> genomes, Form form) {
 // A real fault makes the driver reset the GPU's engine, which can stall the window's OpenGL too. So an edited source
 // first runs in its checked form, which is also the quicker to compile.
 void GpuJudge::build(std::span<const Genome> genomes) {
-  if (builds_.size() > most_builds_kept) builds_.clear();
+  if (builds_.size() > max_builds_kept) builds_.clear();
   std::vector<Genome> fresh, edited;
   for (const Genome& genome : genomes) {
     if (!builds_.try_emplace(program_of(genome)).second) continue;

@@ -13,7 +13,7 @@ namespace rotor::improve {
 namespace {
 
 // Beyond any deadline. It ends a worker that hangs after its parent has gone.
-constexpr unsigned longest_request_seconds = 300;
+constexpr unsigned max_request_seconds = 300;
 
 Message answer(const Message& request) {
   if (request.contains("compile")) {
@@ -43,7 +43,7 @@ void serve(Duty duty) {
   if (duty == Duty::compile) setpriority(PRIO_PROCESS, 0, 10);
   if (duty == Duty::run) gpu::device();
   while (const std::optional<Message> request = receive_request(STDIN_FILENO)) {
-    alarm(longest_request_seconds);
+    alarm(max_request_seconds);
     Message reply;
     try {
       reply["result"] = answer(*request);

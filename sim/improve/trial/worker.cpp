@@ -21,7 +21,7 @@ using Bytes = std::vector<std::uint8_t>;
 using Fate = Worker::Fate;
 using Patience = std::function<bool()>;
 
-constexpr std::uint32_t largest_message = 256 << 20;
+constexpr std::uint32_t max_message_bytes = 256 << 20;
 
 // Sends (POLLOUT) or receives (POLLIN) all of the bytes.
 Fate transfer(int socket, short direction, std::span<std::uint8_t> bytes, const Patience& keep_waiting) {
@@ -53,7 +53,7 @@ Fate send_message(int socket, const Message& message, const Patience& keep_waiti
 Worker::Reply receive_message(int socket, const Patience& keep_waiting) {
   std::uint32_t size = 0;
   if (const Fate fate = transfer(socket, POLLIN, bytes_of(size), keep_waiting); fate != Fate::answered) return {fate};
-  if (size > largest_message) return {Fate::crashed};
+  if (size > max_message_bytes) return {Fate::crashed};
   Bytes bytes(size);
   if (const Fate fate = transfer(socket, POLLIN, bytes, keep_waiting); fate != Fate::answered) return {fate};
   Message message = Message::from_cbor(bytes, true, false);

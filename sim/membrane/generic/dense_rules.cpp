@@ -7,13 +7,13 @@
 namespace rotor::membrane {
 namespace {
 
-constexpr std::size_t most_entries = std::size_t{1} << 25;
+constexpr std::size_t max_entries = std::size_t{1} << 25;
 
 Symbol only_symbol(const Multiset& objects) { return objects.empty() ? none : objects[0].symbol; }
 
 }  // namespace
 
-std::optional<std::string> dense_obstacle(const Model& model) {
+std::optional<std::string> dense_unavailable_reason(const Model& model) {
   if (model.is_tissue()) return "this is a tissue";
   if (model.kind == ModelKind::Transition) return "this is a transition system";
   if (model.kind == ModelKind::MinimalCooperation) return "this model has cooperative rules";
@@ -24,7 +24,7 @@ std::optional<std::string> dense_obstacle(const Model& model) {
       return "this model starts with a count of more than 32 bits";
     }
   }
-  if (model.labels.size() * charge_kinds * dense_row_length(model) > most_entries) {
+  if (model.labels.size() * charge_kinds * dense_row_length(model) > max_entries) {
     return "this model has too many labels and objects for its rule table";
   }
   return std::nullopt;

@@ -10,7 +10,7 @@
 namespace rotor::membrane {
 
 // Why the generic GPU engine cannot take the model, or nothing if it can.
-std::optional<std::string> dense_obstacle(const Model& model);
+std::optional<std::string> dense_unavailable_reason(const Model& model);
 // Counts in a membrane's row: one for each symbol, padded so that every row starts a 128-byte line.
 std::size_t dense_row_length(const Model& model);
 std::size_t dense_bytes_per_membrane(const Model& model);

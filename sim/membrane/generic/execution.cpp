@@ -49,11 +49,11 @@ class Executor {
 
   void execute(std::size_t memory) {
     const std::size_t regions = now_.regions.size();
-    const std::size_t most_deliveries = regions + 2 * selection_.applications.size() + selection_.partners.size();
-    const std::size_t scratch = regions * sizeof(Outcome) + most_deliveries * sizeof(Delivery);
+    const std::size_t max_deliveries = regions + 2 * selection_.applications.size() + selection_.partners.size();
+    const std::size_t scratch = regions * sizeof(Outcome) + max_deliveries * sizeof(Delivery);
     require_memory(scratch, memory);
     outcomes_.resize(regions);
-    deliveries_.reserve(most_deliveries);
+    deliveries_.reserve(max_deliveries);
     decide_fates();
     post_deliveries();
     make_room(memory - scratch);
@@ -121,7 +121,7 @@ class Executor {
   }
 
   // An upper bound on the entries that a childless region will have.
-  std::size_t most_entries(std::uint32_t region) const {
+  std::size_t max_entries(std::uint32_t region) const {
     std::size_t entries = 0;
     for (std::size_t entry = now_.regions[region].begin; entry < now_.regions[region].end; ++entry) {
       const RuleId rule = selection_.evolution[entry];
@@ -139,7 +139,7 @@ class Executor {
     for (std::uint32_t region = 0; region < outcomes_.size(); ++region) {
       if (!divides(region)) continue;
       ++regions;
-      entries += most_entries(region) + 2;
+      entries += max_entries(region) + 2;
     }
     if (regions > limits::membranes) throw LimitReached("there would be more than 2^31 membranes");
     if (regions > next_.regions.capacity() || entries > next_.symbols.capacity()) next_ = Configuration();

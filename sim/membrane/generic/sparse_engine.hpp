@@ -9,7 +9,7 @@ namespace rotor::membrane {
 class SparseEngine final : public Engine {
  public:
   SparseEngine(SharedProblem problem, const EngineOptions& options);
-  static constexpr std::size_t least_bytes_per_membrane() { return 2 * sizeof(Region); }
+  static constexpr std::size_t min_bytes_per_membrane() { return 2 * sizeof(Region); }
 
   bool step() override;
   bool halted() override;

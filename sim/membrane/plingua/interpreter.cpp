@@ -20,7 +20,7 @@ namespace {
 using Kind = Expression::Kind;
 
 // Recursion and nesting multiply, so their product has its own bound, well within a thread's stack.
-constexpr int deepest_evaluation = 1500;
+constexpr int max_evaluation_depth = 1500;
 
 // Runs a program, which declares its system to a ModelBuilder.
 class Interpreter {
@@ -51,7 +51,7 @@ class Interpreter {
       ~Leave() { --depth; }
     } const leave{++depth_};
     try {
-      if (depth_ > deepest_evaluation) throw Mistake("this recursion is nested too deeply");
+      if (depth_ > max_evaluation_depth) throw Mistake("this recursion is nested too deeply");
       expect_steps(0);
       ++steps_;
       return work();

@@ -19,11 +19,11 @@ std::int64_t Run::end() const {
 }
 
 void Run::record() {
-  constexpr std::size_t most_samples = 4096;
+  constexpr std::size_t max_samples = 4096;
   const auto at = static_cast<double>(step());
   if (step() % sample_interval_ != 0 || (!history_.empty() && at <= history_.back().step)) return;
   history_.push_back({at, static_cast<double>(engine_->membranes()), engine_->objects()});
-  if (history_.size() < most_samples) return;
+  if (history_.size() < max_samples) return;
   sample_interval_ *= 2;
   std::erase_if(history_,
                 [&](const Sample& sample) { return static_cast<std::int64_t>(sample.step) % sample_interval_ != 0; });

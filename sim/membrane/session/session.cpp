@@ -17,7 +17,7 @@ constexpr double patience_seconds = 20;
 EngineOptions options_for(const Problem& problem, const EngineWish& wish) {
   const EngineKind kind =
       problem.family == Family::None ? EngineKind::Generic : wish.kind.value_or(EngineKind::Specific);
-  const bool granted = wish.processor && !obstacle(problem, kind, *wish.processor);
+  const bool granted = wish.processor && !unavailable_reason(problem, kind, *wish.processor);
   return {kind, granted ? *wish.processor : best_processor(problem, kind), wish.seed};
 }
 
@@ -199,7 +199,7 @@ void Session::perform_comparison(const std::stop_token& stop) {
   for (const EngineKind kind : {EngineKind::Specific, EngineKind::Generic}) {
     for (const Processor processor : {Processor::Gpu, Processor::Cpu}) {
       comparison.contestants.push_back(
-          {kind, processor, {}, obstacle(*comparison.problem, kind, processor).value_or("")});
+          {kind, processor, {}, unavailable_reason(*comparison.problem, kind, processor).value_or("")});
     }
   }
   const auto show_results = [&] {

@@ -5,8 +5,8 @@
 namespace rotor::membrane {
 namespace {
 
-constexpr std::size_t most_objects = 1000;
-constexpr std::size_t most_firings = 300;
+constexpr std::size_t max_objects = 1000;
+constexpr std::size_t max_firings = 300;
 
 // The other side of a tissue's communication rule.
 Label partner_of(const Model& model, const Rule& rule) {
@@ -35,7 +35,7 @@ ShownMembrane show(const Problem& problem, const Engine& engine, std::size_t ind
 }  // namespace
 
 ShownObjects show(const Model& model, const Multiset& objects, const Multiset* before) {
-  ShownObjects shown{.left_out = objects.size() - std::min(objects.size(), most_objects)};
+  ShownObjects shown{.left_out = objects.size() - std::min(objects.size(), max_objects)};
   for (const Item& item : in_reading_order(model, {objects.begin(), objects.end() - shown.left_out})) {
     shown.objects.push_back({typeset(model, item), before != nullptr && count_of(*before, item.symbol) != item.count});
   }
@@ -85,7 +85,7 @@ Inspection inspect(const Problem& problem, const Engine& engine, std::size_t ind
     return std::pair(ticks, firing.rule);
   });
   for (const Firing& firing : last->firings) {
-    if (inspection.firings.size() == most_firings) break;
+    if (inspection.firings.size() == max_firings) break;
     inspection.firings.push_back({typeset(model, model.rules[firing.rule]), firing.times});
   }
   inspection.firings_left_out = last->firings.size() - inspection.firings.size();

@@ -28,13 +28,13 @@ struct ActiveSatRules {
   // The first slot of each clause, and the end; then, for each variable and charge, the slots that it makes false.
   const Word* tables = nullptr;
 
-  ROTOR_ANYWHERE int planes() const { return slots + words; }
-  ROTOR_ANYWHERE Word falsified_table(Word variable, bool is_false) const {
+  ROTOR_HOST_DEVICE int planes() const { return slots + words; }
+  ROTOR_HOST_DEVICE Word falsified_table(Word variable, bool is_false) const {
     return clauses + 1 + (2 * variable + is_false) * words;
   }
 
   template <class AnyCell>
-  ROTOR_ANYWHERE bool advance(AnyCell cell, const Offer& offer, Tally& tally) const {
+  ROTOR_HOST_DEVICE bool advance(AnyCell cell, const Offer& offer, Tally& tally) const {
     auto h = cell.template header<Header>();
     if (h.stuck) return false;
     bool applied = true;
@@ -49,7 +49,7 @@ struct ActiveSatRules {
     return applied;
   }
 
-  ROTOR_ANYWHERE void divide(Cell first, Cell twin) const {
+  ROTOR_HOST_DEVICE void divide(Cell first, Cell twin) const {
     auto h = first.header<Header>();
     h.charge = positive;
     first.set_header(h);
@@ -57,18 +57,18 @@ struct ActiveSatRules {
     twin.set_header(h);
   }
 
-  ROTOR_ANYWHERE Charge charge(CellView cell) const { return static_cast<Charge>(cell.header<Header>().charge); }
-  ROTOR_ANYWHERE Word objects(CellView cell) const {
+  ROTOR_HOST_DEVICE Charge charge(CellView cell) const { return static_cast<Charge>(cell.header<Header>().charge); }
+  ROTOR_HOST_DEVICE Word objects(CellView cell) const {
     const auto h = cell.header<Header>();
     return h.holds_d + h.holds_c + cell.count_bits_in(slots, words);
   }
-  ROTOR_ANYWHERE Word mark(CellView cell) const {
+  ROTOR_HOST_DEVICE Word mark(CellView cell) const {
     const auto h = cell.header<Header>();
     return h.holds_c ? Word{h.passed} : none;
   }
 
  private:
-  ROTOR_ANYWHERE bool wait(Header& h, const Offer& offer, Tally& tally) const {
+  ROTOR_HOST_DEVICE bool wait(Header& h, const Offer& offer, Tally& tally) const {
     const bool ages = Word{h.age} < 4 * variables - 2;
     h.age += ages;
     if (offer.gift == GiveD) {
@@ -85,7 +85,7 @@ struct ActiveSatRules {
   }
 
   template <class AnyCell>
-  ROTOR_ANYWHERE void resolve_variable(AnyCell cell, Header& h, Tally& tally) const {
+  ROTOR_HOST_DEVICE void resolve_variable(AnyCell cell, Header& h, Tally& tally) const {
     const Word* falsified = tables + falsified_table(h.resolved, h.charge == negative);
     for (int word = 0; word < words; ++word) {
       if (falsified[word] == 0) continue;
@@ -101,7 +101,7 @@ struct ActiveSatRules {
   }
 
   template <class AnyCell>
-  ROTOR_ANYWHERE bool check_clause(AnyCell cell, Header& h, const Offer& offer, Tally& tally) const {
+  ROTOR_HOST_DEVICE bool check_clause(AnyCell cell, Header& h, const Offer& offer, Tally& tally) const {
     if (h.charge == negative) {
       if (offer.gift == GiveR && cell.flip_first_slot(slots, tables[h.passed], tables[h.passed + 1], false)) {
         h.charge = positive;

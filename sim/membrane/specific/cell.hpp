@@ -14,7 +14,7 @@ namespace rotor::membrane {
 using Word = std::uint32_t;
 constexpr int word_bits = 32;
 
-ROTOR_ANYWHERE int count_bits(Word word) {
+ROTOR_HOST_DEVICE int count_bits(Word word) {
 #ifdef __CUDA_ARCH__
   return __popc(word);
 #else
@@ -22,9 +22,9 @@ ROTOR_ANYWHERE int count_bits(Word word) {
 #endif
 }
 
-ROTOR_ANYWHERE Word lowest_bit(Word word) { return word & (0 - word); }
+ROTOR_HOST_DEVICE Word lowest_bit(Word word) { return word & (0 - word); }
 // The lowest `count` bits, for a count below 32.
-ROTOR_ANYWHERE Word low_bits(int count) { return (Word{1} << count) - 1; }
+ROTOR_HOST_DEVICE Word low_bits(int count) { return (Word{1} << count) - 1; }
 
 // One membrane's words. Word k of all membranes lies side by side in plane k, so neighbouring threads read
 // neighbouring addresses. A cell that does not write serves to ask whether any rule would apply.
@@ -34,14 +34,14 @@ struct BasicCell {
   std::size_t stride = 0;
   std::uint32_t index = 0;
 
-  ROTOR_ANYWHERE Word get(int plane) const { return planes[plane * stride + index]; }
-  ROTOR_ANYWHERE void set(int plane, Word word) const {
+  ROTOR_HOST_DEVICE Word get(int plane) const { return planes[plane * stride + index]; }
+  ROTOR_HOST_DEVICE void set(int plane, Word word) const {
     if constexpr (Writes) planes[plane * stride + index] = word;
   }
 
   // Plane 0 holds a family's counters and flags.
   template <class Header>
-  ROTOR_ANYWHERE Header header() const {
+  ROTOR_HOST_DEVICE Header header() const {
     static_assert(sizeof(Header) == sizeof(Word));
     const Word word = get(0);
     Header header;
@@ -49,25 +49,25 @@ struct BasicCell {
     return header;
   }
   template <class Header>
-  ROTOR_ANYWHERE void set_header(const Header& header) const {
+  ROTOR_HOST_DEVICE void set_header(const Header& header) const {
     Word word = 0;
     memcpy(&word, &header, sizeof word);
     set(0, word);
   }
 
-  ROTOR_ANYWHERE int count_bits_in(int first_plane, int count) const {
+  ROTOR_HOST_DEVICE int count_bits_in(int first_plane, int count) const {
     int bits = 0;
     for (int plane = first_plane; plane < first_plane + count; ++plane) bits += count_bits(get(plane));
     return bits;
   }
 
   // Slots are the bits of the planes from `first_plane` on.
-  ROTOR_ANYWHERE bool slot(int first_plane, Word slot) const {
+  ROTOR_HOST_DEVICE bool slot(int first_plane, Word slot) const {
     return (get(first_plane + static_cast<int>(slot / word_bits)) >> slot % word_bits & 1) != 0;
   }
 
   // Empties the first full slot from `begin` to before `end`, or fills the first empty one. False if there is none.
-  ROTOR_ANYWHERE bool flip_first_slot(int first_plane, Word begin, Word end, bool full) const {
+  ROTOR_HOST_DEVICE bool flip_first_slot(int first_plane, Word begin, Word end, bool full) const {
     for (Word at = begin; at < end; at = (at / word_bits + 1) * word_bits) {
       const int plane = first_plane + static_cast<int>(at / word_bits);
       const Word word = get(plane), left = end - at / word_bits * word_bits;
@@ -99,7 +99,7 @@ struct Tally {
   std::uint32_t moved[channels] = {};  // objects to and from the hub, as a family numbers them
   std::uint32_t first = none;          // the lowest cell that asks for a single gift
 
-  ROTOR_ANYWHERE void add(const Tally& other) {
+  ROTOR_HOST_DEVICE void add(const Tally& other) {
     objects += other.objects;
     active += other.active;
     for (int channel = 0; channel < channels; ++channel) moved[channel] += other.moved[channel];
@@ -109,8 +109,8 @@ struct Tally {
 
 // One step of one cell among `count`. All divide in the same steps, so a second daughter's place is known.
 template <class Rules, bool Writes>
-ROTOR_ANYWHERE void step_cell(const Rules& rules, const Offer& offer, BasicCell<Writes> cell, std::uint32_t count,
-                              Tally& tally) {
+ROTOR_HOST_DEVICE void step_cell(const Rules& rules, const Offer& offer, BasicCell<Writes> cell, std::uint32_t count,
+                                 Tally& tally) {
   tally.active += rules.advance(cell, offer, tally) || offer.divide;
   if constexpr (Writes) {
     if (!offer.divide) return;
@@ -121,8 +121,8 @@ ROTOR_ANYWHERE void step_cell(const Rules& rules, const Offer& offer, BasicCell<
 }
 
 template <class Rules>
-ROTOR_ANYWHERE Shade shade_cells(const Rules& rules, const MapWindow& window, int pixel, CellView cells,
-                                 std::uint32_t count, std::uint32_t unmarked) {
+ROTOR_HOST_DEVICE Shade shade_cells(const Rules& rules, const MapWindow& window, int pixel, CellView cells,
+                                    std::uint32_t count, std::uint32_t unmarked) {
   return shade_pixel(window, pixel, count, [&](std::uint32_t index) -> std::uint64_t {
     const CellView cell{cells.planes, cells.stride, index};
     if (window.shading == Shading::Charge) return static_cast<std::uint64_t>(rules.charge(cell));

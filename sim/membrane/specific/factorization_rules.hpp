@@ -30,11 +30,11 @@ struct FactorizationRules {
   const Word* tables = nullptr;                          // none needed
 
   // The slots of p, q, a or b with first subscript i.
-  ROTOR_ANYWHERE int row(Letter letter, int i) const { return Rows + letter * x_bits + i; }
-  ROTOR_ANYWHERE int planes() const { return row(Letters, 0); }
+  ROTOR_HOST_DEVICE int row(Letter letter, int i) const { return Rows + letter * x_bits + i; }
+  ROTOR_HOST_DEVICE int planes() const { return row(Letters, 0); }
 
   template <class AnyCell>
-  ROTOR_ANYWHERE bool advance(AnyCell cell, const Offer& /*offer*/, Tally& tally) const {
+  ROTOR_HOST_DEVICE bool advance(AnyCell cell, const Offer& /*offer*/, Tally& tally) const {
     auto h = cell.template header<Header>();
     const int t = h.clock;
     // The last m counts down longest.
@@ -58,15 +58,15 @@ struct FactorizationRules {
     return applied;
   }
 
-  ROTOR_ANYWHERE void divide(Cell first, Cell twin) const {
+  ROTOR_HOST_DEVICE void divide(Cell first, Cell twin) const {
     const Word bit = Word{1} << (first.header<Header>().clock - 1);
     first.set(Erasing, first.get(Erasing) | bit);
     twin.set(Erasing, first.get(Erasing));
     twin.set(Values, first.get(Values) | bit);
   }
 
-  ROTOR_ANYWHERE Charge charge(CellView /*cell*/) const { return Charge::Neutral; }
-  ROTOR_ANYWHERE Word objects(CellView cell) const {
+  ROTOR_HOST_DEVICE Charge charge(CellView /*cell*/) const { return Charge::Neutral; }
+  ROTOR_HOST_DEVICE Word objects(CellView cell) const {
     const auto h = cell.header<Header>();
     const int waiting = h.clock < bits ? bits - h.clock : 0;
     int objects = waiting + h.bad + h.holds_k + h.holds_f + h.holds_z + h.holds_y;
@@ -75,7 +75,7 @@ struct FactorizationRules {
     for (int digit = 0; digit < w_digits; ++digit) objects += count_bits(cell.get(W + digit)) << digit;
     return objects;
   }
-  ROTOR_ANYWHERE Word mark(CellView cell) const {
+  ROTOR_HOST_DEVICE Word mark(CellView cell) const {
     const auto h = cell.header<Header>();
     return h.bad > 0 || h.holds_k ? 0 : none;
   }
@@ -87,15 +87,15 @@ struct FactorizationRules {
     Word digits[Size] = {};
 
     template <class AnyCell>
-    ROTOR_ANYWHERE Counts(AnyCell cell, int plane) {
+    ROTOR_HOST_DEVICE Counts(AnyCell cell, int plane) {
       for (int d = 0; d < Size; ++d) digits[d] = cell.get(plane + d);
     }
     template <class AnyCell>
-    ROTOR_ANYWHERE void store(AnyCell cell, int plane) const {
+    ROTOR_HOST_DEVICE void store(AnyCell cell, int plane) const {
       for (int d = 0; d < Size; ++d) cell.set(plane + d, digits[d]);
     }
 
-    ROTOR_ANYWHERE void add(Word ones) {
+    ROTOR_HOST_DEVICE void add(Word ones) {
       for (Word& digit : digits) {
         digit ^= ones;
         ones &= ~digit;
@@ -103,7 +103,7 @@ struct FactorizationRules {
     }
 
     // Two copies of each subscript become one of the next. Returns how many pairs there were.
-    ROTOR_ANYWHERE int merge_pairs() {
+    ROTOR_HOST_DEVICE int merge_pairs() {
       const Word odd = digits[0];
       int pairs = 0;
       for (int d = 1; d < Size; ++d) {
@@ -118,14 +118,14 @@ struct FactorizationRules {
 
   // Empties these slots, and returns those that were full.
   template <class AnyCell>
-  ROTOR_ANYWHERE static Word take(AnyCell cell, int plane, Word slots) {
+  ROTOR_HOST_DEVICE static Word take(AnyCell cell, int plane, Word slots) {
     const Word held = cell.get(plane);
     cell.set(plane, held & ~slots);
     return held & slots;
   }
 
   template <class AnyCell>
-  ROTOR_ANYWHERE void erase_products(AnyCell cell, int t, Tally& tally) const {
+  ROTOR_HOST_DEVICE void erase_products(AnyCell cell, int t, Tally& tally) const {
     const Word erasing = cell.get(Erasing);
     if (erasing == 0) return;
     const Word ones = erasing & cell.get(Values), zeros = erasing ^ ones;
@@ -151,7 +151,7 @@ struct FactorizationRules {
 
   // Takes the objects that stand at the same subscript in both planes, and returns those subscripts.
   template <class AnyCell>
-  ROTOR_ANYWHERE static Word pair_up(AnyCell cell, int plane, int other_plane, Tally& tally) {
+  ROTOR_HOST_DEVICE static Word pair_up(AnyCell cell, int plane, int other_plane, Tally& tally) {
     const Word pairs = take(cell, plane, cell.get(other_plane));
     take(cell, other_plane, pairs);
     tally.objects -= count_bits(pairs);
@@ -159,7 +159,7 @@ struct FactorizationRules {
   }
 
   template <class AnyCell>
-  ROTOR_ANYWHERE void multiply_and_order(AnyCell cell, int t, Tally& tally) const {
+  ROTOR_HOST_DEVICE void multiply_and_order(AnyCell cell, int t, Tally& tally) const {
     Counts<s_digits> s(cell, S);
     Counts<w_digits> w(cell, W);
     const int merged = s.merge_pairs() + w.merge_pairs();
@@ -180,7 +180,7 @@ struct FactorizationRules {
 
   // By now no s or w has a second copy.
   template <class AnyCell>
-  ROTOR_ANYWHERE void cancel(AnyCell cell, Header& h, bool leftovers, Tally& tally) const {
+  ROTOR_HOST_DEVICE void cancel(AnyCell cell, Header& h, bool leftovers, Tally& tally) const {
     if (!leftovers) {
       const int cancelled = count_bits(pair_up(cell, N, W, tally));
       const int ordered = count_bits(take(cell, S, Word{1} << (length - 1)));
@@ -196,7 +196,7 @@ struct FactorizationRules {
   }
 
   template <class AnyCell>
-  ROTOR_ANYWHERE void delete_digit(AnyCell cell, Header& h, Tally& tally) const {
+  ROTOR_HOST_DEVICE void delete_digit(AnyCell cell, Header& h, Tally& tally) const {
     if (h.holds_y && h.bad > 0) {
       --h.bad;
       h.holds_y = 0;
@@ -209,7 +209,7 @@ struct FactorizationRules {
   }
 
   template <class AnyCell>
-  ROTOR_ANYWHERE bool send_digit(AnyCell cell, int v, Tally& tally) const {
+  ROTOR_HOST_DEVICE bool send_digit(AnyCell cell, int v, Tally& tally) const {
     const Word bit = Word{1} << v;
     if ((cell.get(Digits) & bit) == 0) return false;
     take(cell, Digits, bit);

@@ -61,9 +61,9 @@ class GpuCells final : public Cells {
     rules_.tables = tables_.data();
     int resident = 0;
     ROTOR_CUDA(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, step_kernel<Rules, true>, block_size, 0));
-    most_blocks_ = resident * gpu::device().multiprocessors;
+    max_blocks_ = resident * gpu::device().multiprocessors;
     void* tallies = nullptr;
-    ROTOR_CUDA(cudaMallocHost(&tallies, most_blocks_ * sizeof(Tally)));
+    ROTOR_CUDA(cudaMallocHost(&tallies, max_blocks_ * sizeof(Tally)));
     tallies_.reset(static_cast<Tally*>(tallies));
   }
 
@@ -78,7 +78,7 @@ class GpuCells final : public Cells {
   }
 
   Tally step(std::uint32_t count, const Offer& offer, bool commit) override {
-    const unsigned blocks = std::min(most_blocks_, (count + block_size - 1) / block_size);
+    const unsigned blocks = std::min(max_blocks_, (count + block_size - 1) / block_size);
     if (commit) {
       step_kernel<<<blocks, block_size, 0, stream_>>>(rules_, offer, Cell{planes_.data(), stride_}, count,
                                                       tallies_.get());
@@ -120,7 +120,7 @@ class GpuCells final : public Cells {
 
   Rules rules_;
   std::size_t stride_;
-  unsigned most_blocks_ = 0;
+  unsigned max_blocks_ = 0;
   gpu::Stream stream_;
   gpu::Buffer<Word> tables_;
   gpu::Buffer<Word> planes_;

@@ -30,18 +30,18 @@ struct TissueSatRules {
   // that byte, the literals that it makes true.
   const Word* tables = nullptr;
 
-  ROTOR_ANYWHERE int marks() const { return literals + words; }
-  ROTOR_ANYWHERE int planes() const { return marks() + words; }
-  ROTOR_ANYWHERE Word truth_table(int word, int byte) const { return clauses + 1 + (4 * word + byte) * 256; }
+  ROTOR_HOST_DEVICE int marks() const { return literals + words; }
+  ROTOR_HOST_DEVICE int planes() const { return marks() + words; }
+  ROTOR_HOST_DEVICE Word truth_table(int word, int byte) const { return clauses + 1 + (4 * word + byte) * 256; }
 
   // Copies of t{i} or f{i} made by the time of this d, for i from 1; -1 until c has released the variable.
-  ROTOR_ANYWHERE int copies_made(Word d, Word variable) const {
+  ROTOR_HOST_DEVICE int copies_made(Word d, Word variable) const {
     const int made = static_cast<int>(d - variables - 1 - variable);
     return made < 0 ? -1 : made < static_cast<int>(clauses) ? made : static_cast<int>(clauses);
   }
 
   template <class AnyCell>
-  ROTOR_ANYWHERE bool advance(AnyCell cell, const Offer& offer, Tally& tally) const {
+  ROTOR_HOST_DEVICE bool advance(AnyCell cell, const Offer& offer, Tally& tally) const {
     auto h = cell.template header<Header>();
     if (h.stuck) return false;
     const Word d = h.d;
@@ -64,7 +64,7 @@ struct TissueSatRules {
     return applied;
   }
 
-  ROTOR_ANYWHERE void divide(Cell first, Cell twin) const {
+  ROTOR_HOST_DEVICE void divide(Cell first, Cell twin) const {
     auto h = first.header<Header>();
     twin.set(values, first.get(values) | Word{1} << h.divided);
     ++h.divided;
@@ -72,8 +72,8 @@ struct TissueSatRules {
     twin.set_header(h);
   }
 
-  ROTOR_ANYWHERE Charge charge(CellView /*cell*/) const { return Charge::Neutral; }
-  ROTOR_ANYWHERE Word objects(CellView cell) const {
+  ROTOR_HOST_DEVICE Charge charge(CellView /*cell*/) const { return Charge::Neutral; }
+  ROTOR_HOST_DEVICE Word objects(CellView cell) const {
     const auto h = cell.header<Header>();
     const int unmarked = cell.count_bits_in(literals, words);
     int objects = static_cast<int>(variables) + unmarked + cell.count_bits_in(marks(), words);
@@ -82,13 +82,13 @@ struct TissueSatRules {
     const Word spent_on_marks = tables[clauses] - unmarked;
     return objects - spent_on_marks + 3 + h.holds_yes;
   }
-  ROTOR_ANYWHERE Word mark(CellView cell) const {
+  ROTOR_HOST_DEVICE Word mark(CellView cell) const {
     const Word d = cell.header<Header>().d;
     return d >= marked ? d - marked : none;
   }
 
  private:
-  ROTOR_ANYWHERE bool take_counters(Header& h, const Offer& offer, Tally& tally) const {
+  ROTOR_HOST_DEVICE bool take_counters(Header& h, const Offer& offer, Tally& tally) const {
     if (offer.gift != GiveCounters) return false;
     h.d = variables + 1;
     ++tally.moved[Taken];
@@ -97,7 +97,7 @@ struct TissueSatRules {
   }
 
   // The variables that have been released and have not yet made their m copies.
-  ROTOR_ANYWHERE int yielding(Word d) const {
+  ROTOR_HOST_DEVICE int yielding(Word d) const {
     const Word elapsed = d - variables - 1;
     const Word released = elapsed < variables ? elapsed : variables,
                finished = elapsed > clauses ? elapsed - clauses : 0;
@@ -105,7 +105,7 @@ struct TissueSatRules {
   }
 
   template <class AnyCell>
-  ROTOR_ANYWHERE bool mark_literal(AnyCell cell, Tally& tally) const {
+  ROTOR_HOST_DEVICE bool mark_literal(AnyCell cell, Tally& tally) const {
     const Word assignment = cell.get(values);
     for (int word = static_cast<int>(cell.get(cursor)); word < words; cell.set(cursor, ++word)) {
       Word truths = 0;
@@ -121,7 +121,7 @@ struct TissueSatRules {
   }
 
   template <class AnyCell>
-  ROTOR_ANYWHERE bool pass_clause(AnyCell cell, Header& h, Tally& tally) const {
+  ROTOR_HOST_DEVICE bool pass_clause(AnyCell cell, Header& h, Tally& tally) const {
     const Word clause = h.d - marked;
     h.stuck = !cell.flip_first_slot(marks(), tables[clause], tables[clause + 1], true);
     if (h.stuck) return false;
@@ -131,7 +131,7 @@ struct TissueSatRules {
     return true;
   }
 
-  ROTOR_ANYWHERE bool answer(std::uint32_t index, Header& h, const Offer& offer, Tally& tally) const {
+  ROTOR_HOST_DEVICE bool answer(std::uint32_t index, Header& h, const Offer& offer, Tally& tally) const {
     if (h.holds_yes) {
       h.holds_yes = 0;
       ++tally.moved[SentYes];

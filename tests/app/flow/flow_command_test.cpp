@@ -32,9 +32,9 @@ json result_of(std::vector<std::string> arguments) {
 TEST(FlowCommand, TellsTheLessonAndWhetherItIsARecording) {
   const Outcome outcome = rotor({"flow"});
   EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(outcome.out, HasSubstr(flow::runtime_obstacle().empty() ? "Run on " : "Recorded on NVIDIA"));
+  EXPECT_THAT(outcome.out, HasSubstr(flow::runtime_unavailable_reason().empty() ? "Run on " : "Recorded on NVIDIA"));
   EXPECT_THAT(outcome.out, HasSubstr("A=0.1 on GPU (Host has 1), B=10 on Host+GPU, C=20 on Host\n"));
-  EXPECT_EQ(result_of({"flow"})["recorded"], !flow::runtime_obstacle().empty());
+  EXPECT_EQ(result_of({"flow"})["recorded"], !flow::runtime_unavailable_reason().empty());
 }
 
 TEST(FlowCommand, MovesTasks) {
@@ -75,14 +75,14 @@ TEST(FlowCommand, RefusesBadInputAndKeepsTheFile) {
 }
 
 TEST(FlowCommand, NoRecordingStandsInForOtherSettings) {
-  if (flow::runtime_obstacle().empty()) GTEST_SKIP() << "needs a computer where tasks cannot run";
+  if (flow::runtime_unavailable_reason().empty()) GTEST_SKIP() << "needs a computer where tasks cannot run";
   for (const std::vector<std::string>& arguments : {std::vector<std::string>{"flow", "heart", "-n", "500"},
                                                     {"flow", "heart", "--strips", "3"},
                                                     {"flow", "bench"},
                                                     {"sim", "--kernel", "strips"}}) {
     const Outcome outcome = rotor(arguments);
     EXPECT_EQ(outcome.status, 2);
-    EXPECT_THAT(outcome.err, HasSubstr(flow::runtime_obstacle()));
+    EXPECT_THAT(outcome.err, HasSubstr(flow::runtime_unavailable_reason()));
   }
 }
 

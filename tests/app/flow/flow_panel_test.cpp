@@ -11,7 +11,7 @@
 namespace rotor::app {
 namespace {
 
-using dataflow::Desk;
+using dataflow::TracePlayer;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
@@ -23,19 +23,19 @@ class FlowPanelTest : public testing::Test {
  protected:
   explicit FlowPanelTest(WindowSize size = {1280, 720}) : window({.size = size}) { after_click("Dataflow"); }
 
-  const Desk& desk() { return dynamic_cast<FlowPanel&>(window.application().panel()).desk(); }
+  const TracePlayer& player() { return dynamic_cast<FlowPanel&>(window.application().panel()).player(); }
 
   const flow::Trace& settled() {
     window.until([&] { return !window.application().panel().animating(); });
     window.frames(1);
-    return *desk().trace();
+    return *player().trace();
   }
 
   const flow::Trace& after_click(const std::string& label, ImVec2 share = {0.5F, 0.5F}) {
     window.click(label, share);
-    window.until([&] { return !desk().running(); });
+    window.until([&] { return !player().running(); });
     window.frames(1);
-    return *desk().trace();
+    return *player().trace();
   }
 
   // Of the lesson's three arrays, how many the picture shows as valid there.
@@ -80,8 +80,8 @@ class FlowPanelTest : public testing::Test {
 };
 
 TEST_F(FlowPanelTest, SaysWhereItsTraceComesFrom) {
-  const bool runs = flow::runtime_obstacle().empty();
-  EXPECT_EQ(desk().origin(), runs ? Desk::Origin::run : Desk::Origin::recording);
+  const bool runs = flow::runtime_unavailable_reason().empty();
+  EXPECT_EQ(player().origin(), runs ? TracePlayer::Origin::run : TracePlayer::Origin::recording);
   EXPECT_THAT(window.application().panel().status(),
               HasSubstr(runs ? "Run here on " + gpu::device().name : "Recorded on NVIDIA H100"));
   EXPECT_EQ(window.shows("Run again"), runs);
@@ -90,7 +90,7 @@ TEST_F(FlowPanelTest, SaysWhereItsTraceComesFrom) {
 TEST_F(FlowPanelTest, ShowsWhichMemoryIsValidAtEachStepOfTheLesson) {
   std::vector<std::pair<int, int>> on_host_and_gpu;
   for (int step = 0; step <= 6; ++step, window.press(ImGuiKey_RightArrow)) {
-    ASSERT_EQ(desk().steps_done(), step);
+    ASSERT_EQ(player().steps_done(), step);
     on_host_and_gpu.emplace_back(valid_arrays(flow::host_memory), valid_arrays(flow::first_gpu_memory));
   }
   EXPECT_EQ(on_host_and_gpu,
@@ -101,7 +101,7 @@ TEST_F(FlowPanelTest, MovingATaskChangesTheCopiesAndKeepsTheStep) {
   for (int step = 0; step < 3; ++step) window.click("Step");
   const flow::Trace& moved = after_click("GPU##T3");
   EXPECT_EQ(flow::describe_copies(moved, moved.steps[2]), "none");
-  EXPECT_EQ(desk().steps_done(), 3);
+  EXPECT_EQ(player().steps_done(), 3);
   EXPECT_EQ(window.pixels_of(ui::palette().accent, "Memories"), 0);
 
   window.press(ImGuiMod_Shift | ImGuiKey_3);
@@ -112,17 +112,17 @@ TEST_F(FlowPanelTest, MovingATaskChangesTheCopiesAndKeepsTheStep) {
 
 TEST_F(FlowPanelTest, AClickOnATaskOrALineGoesToIt) {
   window.click("Graph", {0.5F, 0.7F});
-  EXPECT_EQ(desk().trace()->steps[desk().current()].name, "T4");
+  EXPECT_EQ(player().trace()->steps[player().current()].name, "T4");
   window.click("Source", {0.5F, 7.5F / 19});
-  EXPECT_EQ(desk().trace()->steps[desk().current()].name, "T2");
+  EXPECT_EQ(player().trace()->steps[player().current()].name, "T2");
   window.press(ImGuiKey_R);
-  EXPECT_EQ(desk().steps_done(), 0);
+  EXPECT_EQ(player().steps_done(), 0);
 }
 
 TEST_F(FlowPanelTest, PlaysUntilItIsHidden) {
   after_click("Cholesky");
   window.press(ImGuiKey_Space);
-  const Desk& left_behind = desk();
+  const TracePlayer& left_behind = player();
   window.until([&] { return left_behind.steps_done() == 3; });
   window.click("Heart");
   EXPECT_FALSE(left_behind.playing());
@@ -132,11 +132,11 @@ TEST_F(FlowPanelTest, OffersOnlyWhatItCanShow) {
   after_click("Strips");
   EXPECT_GT(flow::traffic_of(after_click("A strip for the CPU")).passed_on, 0);
   EXPECT_EQ(after_click("1024##Cells a side").figures.at("n"),
-            flow::runtime_obstacle().empty() ? 1024 : flow::HeartSettings{}.n);
+            flow::runtime_unavailable_reason().empty() ? 1024 : flow::HeartSettings{}.n);
 }
 
 TEST_F(FlowPanelTest, SavesATraceThatOpensAgainAndAPicture) {
-  const flow::Trace lesson = *desk().trace();
+  const flow::Trace lesson = *player().trace();
   window.click("Save trace");
   window.click("Save PNG");
   window.frames(2);
@@ -149,15 +149,15 @@ TEST_F(FlowPanelTest, SavesATraceThatOpensAgainAndAPicture) {
   window.click("Heart");
   window.drop(files[1]);
   EXPECT_EQ(settled(), lesson);
-  EXPECT_THAT(desk().provenance(), HasSubstr("Recorded on"));
+  EXPECT_THAT(player().provenance(), HasSubstr("Recorded on"));
 }
 
 TEST_F(FlowPanelTest, ABadFileLeavesTheTraceOnShow) {
   window.click("Step");
   window.drop(window.home().write("100%s.flow", R"({"format": "rotor-flow", "version": 2})"));
   EXPECT_THAT(window.await_notice("100%s.flow"), HasSubstr("newer Rotor"));
-  EXPECT_EQ(desk().trace()->program, "lesson");
-  EXPECT_EQ(desk().steps_done(), 1);
+  EXPECT_EQ(player().trace()->program, "lesson");
+  EXPECT_EQ(player().steps_done(), 1);
 }
 
 TEST_F(FlowPanelTest, DrawsATraceWithNextToNothingInIt) {

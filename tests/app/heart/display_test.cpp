@@ -9,30 +9,30 @@ using namespace cardiac;
 
 // Pauses on a frame that stepping drew, so that no separate drawing can hide a fault of the kernel's own.
 void expect_texture_to_equal_field(HeartWindow& window, const std::string& kernel, int n) {
-  app::heart::Link& link = window.panel().heart().link;
-  link.post([=](Lab& lab) {
-    lab.configure([&](Simulation& simulation) {
+  app::heart::SessionClient& client = window.panel().heart().client;
+  client.post([=](Session& session) {
+    session.configure([&](Simulation& simulation) {
       simulation.set_setup({kernel});
       simulation.set_grid_size(n);
     });
-    lab.set_running(true);
+    session.set_running(true);
   });
   window.until([&] {
-    return window.snapshot().running && window.lane().setup.kernel == kernel && link.picture() &&
-           link.picture()->format.n == n;
+    return window.snapshot().running && window.lane().setup.kernel == kernel && client.picture() &&
+           client.picture()->format.n == n;
   });
-  const Moment start = [&] {
-    std::promise<Moment> moment;
-    link.post([&](Lab& lab) { moment.set_value(lab.simulation().moment(Place::host)); });
-    return moment.get_future().get();
+  const Checkpoint start = [&] {
+    std::promise<Checkpoint> checkpoint;
+    client.post([&](Session& session) { checkpoint.set_value(session.simulation().checkpoint(Place::host)); });
+    return checkpoint.get_future().get();
   }();
-  window.until([&] { return window.lane().course.steps > start.course.steps + 30; });
+  window.until([&] { return window.lane().run_state.steps > start.run_state.steps + 30; });
   std::vector<Texel> texels(static_cast<std::size_t>(n) * n);
-  ASSERT_EQ(link.picture()->texture.width(), n);
-  link.picture()->texture.download(texels.data());
+  ASSERT_EQ(client.picture()->texture.width(), n);
+  client.picture()->texture.download(texels.data());
 
   Simulation again(start, {kernel});
-  again.advance(window.lane().course.steps - start.course.steps);
+  again.advance(window.lane().run_state.steps - start.run_state.steps);
   std::vector<Texel> expected(texels.size());
   again.draw({n, 1, 0, expected.data()});
   EXPECT_EQ(std::memcmp(texels.data(), expected.data(), texels.size() * sizeof(Texel)), 0) << kernel << " at n = " << n;
@@ -47,11 +47,11 @@ TEST(HeartDisplay, TheTextureEqualsTheFieldThroughInterop) {
   SKIP_WITHOUT_GPU();
   for (const char* scenario : {"stable", "anchored"}) {
     HeartWindow window({.scenario = scenario});
-    const std::string reason = window.panel().heart().link.no_interop_reason();
+    const std::string reason = window.panel().heart().client.no_interop_reason();
     if (!reason.empty()) GTEST_SKIP() << "needs CUDA-GL interop: " << reason;
     for (const auto& [kernel, n] : {std::pair{"v1", 203}, {"v4", 301}, {"v5", 517}, {"v5", 2049}}) {
       expect_texture_to_equal_field(window, kernel, n);
-      EXPECT_TRUE(window.panel().heart().link.picture()->format.shared);
+      EXPECT_TRUE(window.panel().heart().client.picture()->format.shared);
     }
     // Whole passes, which the strip kernel itself draws.
     window.press(ImGuiKey_F);
@@ -73,7 +73,7 @@ TEST(HeartDisplay, KeepsDrawingAndAnsweringWhileTheLabIsStuckInAStep) {
   HeartWindow window;
   window.run_until(1);
   std::promise<void> release;
-  window.panel().heart().link.post([stuck = release.get_future().share()](Lab&) { stuck.wait(); });
+  window.panel().heart().client.post([stuck = release.get_future().share()](Session&) { stuck.wait(); });
   window.click("Kernel");
   window.click("serial");
   EXPECT_TRUE(window.shows("f64"));
@@ -85,7 +85,7 @@ TEST(HeartDisplay, AGridFinerThanTheScreenIsAveraged) {
   HeartWindow window;
   window.open_quiet_tissue_and_pause();
   constexpr int n = 3000;
-  window.panel().heart().link.edit([](Simulation& simulation) {
+  window.panel().heart().client.edit([](Simulation& simulation) {
     simulation.set_grid_size(n);
     for (int x = 0; x < n; x += 2) simulation.stimulate(Shape::box({1.0 * x / n, 0}, {(x + 1.0) / n, 1}));
   });

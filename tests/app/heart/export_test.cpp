@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "render/video.hpp"
-#include "sim/cardiac/scenario_file.hpp"
+#include "sim/cardiac/files/scenario_file.hpp"
 #include "support/files.hpp"
 #include "tests/app/heart/heart_window.hpp"
 

@@ -23,7 +23,7 @@ TEST(HeartFaults, RewindingDuringARaceBringsTheTissueBack) {
 TEST(HeartFaults, AFailedGpuAllocationLeavesTheRunGoing) {
   SKIP_WITHOUT_GPU();
   HeartWindow window;
-  window.panel().heart().link.post([](Lab&) { const Memory too_much(Place::gpu, 2 * gpu::device().memory); });
+  window.panel().heart().client.post([](Session&) { const Memory too_much(Place::gpu, 2 * gpu::device().memory); });
   window.await_notice("out of memory");
   window.run_until(window.time() + 20);
   EXPECT_EQ(window.lane().setup.kernel, "v5");

@@ -18,10 +18,10 @@ class HeartWindow : public WindowDriver {
   app::heart::HeartPanel& panel() { return dynamic_cast<app::heart::HeartPanel&>(application().panel()); }
   const cardiac::Snapshot& snapshot() { return panel().heart().snapshot(); }
   const cardiac::Snapshot::Lane& lane() { return snapshot().main(); }
-  double time() { return lane().course.time; }
+  double time() { return lane().run_state.time; }
 
   void settle() {
-    until([&] { return panel().heart().link.settled(); });
+    until([&] { return panel().heart().client.settled(); });
     frames(1);
   }
 
@@ -41,11 +41,11 @@ class HeartWindow : public WindowDriver {
     pause();
   }
 
-  // The lab's own field, copied on its thread.
+  // The session's own field, copied on its thread.
   cardiac::Tissue field() {
     auto copy = std::make_shared<std::optional<cardiac::Tissue>>();
-    panel().heart().link.post(
-        [copy](cardiac::Lab& lab) { *copy = lab.simulation().tissue().copy_to(cardiac::Place::host); });
+    panel().heart().client.post(
+        [copy](cardiac::Session& session) { *copy = session.simulation().tissue().copy_to(cardiac::Place::host); });
     settle();
     return std::move(copy->value());
   }

@@ -47,7 +47,7 @@ TEST(HeartTools, AClickLandsOnItsCellAtAnySizeScaleAndZoom) {
     HeartWindow window({.size = size});
     window.application().services().settings.ui_size = scale;
     window.open_quiet_tissue_and_pause();
-    window.panel().heart().view.brush = app::heart::View::smallest_brush;
+    window.panel().heart().view.brush = app::heart::View::min_brush;
     window.click(tissue, {20.5F / 101, 77.5F / 101});
     // The cell under the pointer stays there while zooming, and follows it while panning.
     const ImVec2 cell = window.point_in(tissue, {60.5F / 101, 30.5F / 101}), moved = cell + ImVec2(-70, 90);
@@ -110,25 +110,25 @@ TEST(HeartTools, KeysSlidersStepAndTimelineDriveTheLab) {
   window.click("Timeline", {0.3F, 0.5F});
   window.settle();
   EXPECT_FALSE(window.snapshot().running);
-  EXPECT_LT(window.time(), 0.6 * window.snapshot().moment_times.back());
-  const long long steps = window.lane().course.steps;
+  EXPECT_LT(window.time(), 0.6 * window.snapshot().checkpoint_times.back());
+  const long long steps = window.lane().run_state.steps;
   window.click("Step");
   window.click("Model");
   window.click("M1", {0.999F, 0.5F});
   window.settle();
-  EXPECT_EQ(window.lane().course.steps, steps + 1);
+  EXPECT_EQ(window.lane().run_state.steps, steps + 1);
   EXPECT_EQ(window.lane().scenario().parameters.m1, 0.4);
-  EXPECT_EQ(window.lane().course.parameters().m1, 0.07) << "it should ease in";
+  EXPECT_EQ(window.lane().run_state.parameters().m1, 0.07) << "it should ease in";
   window.click("Reset");
   window.settle();
   EXPECT_EQ(window.time(), 0);
-  EXPECT_EQ(window.lane().course.parameters().m1, 0.4);
+  EXPECT_EQ(window.lane().run_state.parameters().m1, 0.4);
 }
 
 TEST(HeartTools, ABlowUpOffersTheLastGoodState) {
   HeartWindow window;
   window.run_until(12);
-  window.panel().heart().link.edit([](Simulation& simulation) {
+  window.panel().heart().client.edit([](Simulation& simulation) {
     const_cast<Tissue&>(simulation.tissue()).paint(Shape::everything(), Paint::set_e, NAN);
   });
   window.until([&] { return window.shows("Return to the last good state"); });

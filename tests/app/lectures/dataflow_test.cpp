@@ -8,7 +8,7 @@ namespace {
 const flow::Trace& settled(Lecture& lecture) {
   const app::FlowPanel& panel = lecture.front<app::FlowPanel>();
   lecture.until([&] { return !panel.animating(); });
-  return *panel.desk().trace();
+  return *panel.player().trace();
 }
 
 std::size_t copies_in(const flow::Trace& trace) {

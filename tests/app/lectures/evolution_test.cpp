@@ -8,13 +8,13 @@ using app::evolution::Evolution;
 void race_the_winner(Lecture& lecture, const Evolution& evolution) {
   for (const char* label : {"Heart", "Kernel", "2048", "As fast as it goes", "evolved"}) lecture.click(label);
   lecture.until([&] { return lecture.lane().setup.kernel == "evolved"; });
-  EXPECT_EQ(lecture.lane().anatomy.steps_per_pass, evolution.best().switches.at("STEPS"));
+  EXPECT_EQ(lecture.lane().layout.steps_per_pass, evolution.best().switches.at("STEPS"));
   lecture.click("Source");
   lecture.look("source");
   for (const char* label : {"Race", "v4##lane1", "evolved##lane2"}) lecture.click(label);
   lecture.until([&] {
     const cardiac::Snapshot& now = lecture.snapshot();
-    return now.racing() && now.lanes[1].setup.kernel == "evolved" && now.lanes[1].course.time > now.race_start + 2;
+    return now.racing() && now.lanes[1].setup.kernel == "evolved" && now.lanes[1].run_state.time > now.race_start + 2;
   });
   lecture.look("race");
 }

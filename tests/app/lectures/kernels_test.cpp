@@ -5,14 +5,14 @@ namespace rotor::test {
 namespace {
 using namespace cardiac;
 
-void choose_kernel(Lecture& lecture, const KernelVersion& kernel) {
+void choose_kernel(Lecture& lecture, const KernelInfo& kernel) {
   lecture.click(kernel.name);
   if (!kernel.unavailable_reason().empty()) return;
   lecture.until([&] {
     const auto& marks = lecture.panel().speed().marks();
     return lecture.lane().setup.kernel == kernel.name && !marks.empty() && marks.back().label == kernel.name;
   });
-  EXPECT_EQ(lecture.lane().anatomy.resources.has_value(), kernel.place == Place::gpu);
+  EXPECT_EQ(lecture.lane().layout.resources.has_value(), kernel.place == Place::gpu);
   lecture.frames(kernel.place == Place::gpu ? 40 : 3);
 }
 
@@ -31,7 +31,7 @@ TEST(Lectures, KernelSpeed) {
   lecture.click(gpu ? "2048" : "512");
   lecture.press(ImGuiKey_F);
   lecture.press(ImGuiKey_B);
-  for (const KernelVersion& kernel : kernel_table()) choose_kernel(lecture, kernel);
+  for (const KernelInfo& kernel : kernel_table()) choose_kernel(lecture, kernel);
   EXPECT_EQ(lecture.lane().setup.kernel, gpu ? "v5" : "cpu") << "a greyed-out version must not be chosen";
   lecture.look_with_and_without_controls("versions");
   lecture.click("Source");

@@ -24,27 +24,27 @@ class Lecture : public HeartWindow {
   }
 
   // What the class sees now must fit both projectors, with no complaint on it.
-  void look(const std::string& moment) {
+  void look(const std::string& checkpoint) {
     ++looks_;
     for (const app::WindowSize size : sizes) {
       resize(size);
       move_to({-1, -1});
-      EXPECT_THAT(clipped_widgets(), testing::IsEmpty()) << moment << " at " << size.height;
-      snap(fmt::format("{}-{:02}-{}-{}", name_, looks_, moment, size.height));
+      EXPECT_THAT(clipped_widgets(), testing::IsEmpty()) << checkpoint << " at " << size.height;
+      snap(fmt::format("{}-{:02}-{}-{}", name_, looks_, checkpoint, size.height));
     }
     for (const auto& notice : application().services().notices.current()) EXPECT_FALSE(notice.is_error) << notice.text;
   }
 
-  void look_with_and_without_controls(const std::string& moment) {
-    look(moment);
+  void look_with_and_without_controls(const std::string& checkpoint) {
+    look(checkpoint);
     present();
-    look(moment + "-presented");
+    look(checkpoint + "-presented");
     present(false);
   }
 
   // Fast, yet slow enough for the traces.
   void hurry_until(double time) {
-    panel().heart().link.post([](cardiac::Lab& lab) { lab.set_pace(250); });
+    panel().heart().client.post([](cardiac::Session& session) { session.set_pace(250); });
     run_until(time);
   }
 

@@ -1,4 +1,4 @@
-#include "sim/cardiac/instruments.hpp"
+#include "sim/cardiac/tissue/diagnostics.hpp"
 #include "tests/app/lectures/lecture.hpp"
 
 namespace rotor::test {
@@ -11,7 +11,7 @@ void choose_scenario(Lecture& lecture, ImGuiKey key, const std::string& title) {
 
 bool is_quiet(Lecture& lecture) {
   lecture.press(ImGuiKey_Space);
-  const double highest = cardiac::Instruments().norms(lecture.field()).max;
+  const double highest = cardiac::Diagnostics().norms(lecture.field()).max;
   lecture.press(ImGuiKey_Space);
   return highest < 0.05;
 }
@@ -21,7 +21,7 @@ TEST(Lectures, SpiralWaves) {
   lecture.present();
   choose_scenario(lecture, ImGuiKey_1, "Normal beat");
   lecture.hurry_until(260);
-  EXPECT_EQ(lecture.lane().survey.tip_count, 0);
+  EXPECT_EQ(lecture.lane().tip_scan.tip_count, 0);
   lecture.press(ImGuiKey_V);
   lecture.look("recovery");
   lecture.press(ImGuiKey_V);
@@ -30,7 +30,7 @@ TEST(Lectures, SpiralWaves) {
 
   choose_scenario(lecture, ImGuiKey_2, "Early beat");
   lecture.hurry_until(200);
-  EXPECT_GE(lecture.lane().survey.tip_count, 1);
+  EXPECT_GE(lecture.lane().tip_scan.tip_count, 1);
   choose_scenario(lecture, ImGuiKey_3, "Stable spiral");
   lecture.hurry_until(150);
   lecture.press(ImGuiKey_V);
@@ -40,23 +40,23 @@ TEST(Lectures, SpiralWaves) {
 
   choose_scenario(lecture, ImGuiKey_5, "Breakup");
   lecture.hurry_until(780);
-  EXPECT_GT(lecture.lane().survey.tip_count, 10);
+  EXPECT_GT(lecture.lane().tip_scan.tip_count, 10);
   // Tips can be followed only if they move little between frames, however slow those are.
-  lecture.panel().heart().link.post([](cardiac::Lab& lab) { lab.set_pace(30); });
+  lecture.panel().heart().client.post([](cardiac::Session& session) { session.set_pace(30); });
   lecture.until([&] { return lecture.panel().heart().trails.segments().size() > 300; });
   lecture.look("fibrillation");
   lecture.present(false);
   lecture.look("controls");
   lecture.click("Timeline", {0.35F, 0.5F});
   lecture.settle();
-  EXPECT_EQ(lecture.lane().survey.tip_count, 1);
+  EXPECT_EQ(lecture.lane().tip_scan.tip_count, 1);
   lecture.click("Timeline", {0.999F, 0.5F});
   lecture.settle();
   lecture.present();
   lecture.until([&] {
     lecture.press(ImGuiKey_LeftArrow);
     lecture.settle();
-    return lecture.lane().survey.tip_count == 1;
+    return lecture.lane().tip_scan.tip_count == 1;
   });
   EXPECT_GT(lecture.time(), 400);
   lecture.look("rewound");
@@ -68,7 +68,7 @@ TEST(Lectures, SpiralWaves) {
   lecture.settle();
   lecture.press(ImGuiKey_Space);
   lecture.hurry_until(lecture.time() + 120);
-  EXPECT_EQ(lecture.lane().survey.tip_count, 0);
+  EXPECT_EQ(lecture.lane().tip_scan.tip_count, 0);
   lecture.hurry_until(lecture.time() + 80);
   EXPECT_TRUE(is_quiet(lecture));
 

@@ -1,5 +1,5 @@
 #include "support/files.hpp"
-#include "sim/cardiac/state_file.hpp"
+#include "sim/cardiac/files/state_file.hpp"
 #include "tests/sim/cardiac/fixtures.hpp"
 
 namespace rotor::cardiac {
@@ -55,8 +55,8 @@ TEST_P(StateFile, ALoadedRunContinuesBitForBit) {
     original.ease_parameters_to({.m1 = 0.2});
     run_until(original, 30);
     const SavedState saved =
-        read_state(folder.write("a.rotor", encode_state({original.moment(Place::host), original.setup()})));
-    Simulation loaded(saved.moment, saved.setup);
+        read_state(folder.write("a.rotor", encode_state({original.checkpoint(Place::host), original.setup()})));
+    Simulation loaded(saved.checkpoint, saved.setup);
     run_until(original, 150);
     run_until(loaded, 150);
     EXPECT_EQ(loaded.time(), original.time());
@@ -87,11 +87,11 @@ TEST(SavedFiles, OfVersion1StillOpen) {
   EXPECT_EQ(scenario.stimuli.at(0).every, 17.3);
   EXPECT_EQ(scenario.scars.at(0).shape.radius, 0.1);
   const SavedState state = read_state("tests/data/cardiac/version-1.rotor");
-  EXPECT_TRUE(*state.moment.course.scenario == scenario);
+  EXPECT_TRUE(*state.checkpoint.run_state.scenario == scenario);
   Simulation again(scenario, state.setup);
-  again.advance(state.moment.course.steps);
-  EXPECT_EQ(again.time(), state.moment.course.time);
-  EXPECT_LT(largest_difference(again.tissue(), state.moment.tissue), 1e-4);
+  again.advance(state.checkpoint.run_state.steps);
+  EXPECT_EQ(again.time(), state.checkpoint.run_state.time);
+  EXPECT_LT(largest_difference(again.tissue(), state.checkpoint.tissue), 1e-4);
 }
 
 }  // namespace

@@ -4,15 +4,15 @@
 #include <cstring>
 #include <random>
 
-#include "sim/cardiac/scenario_file.hpp"
-#include "sim/cardiac/simulation.hpp"
+#include "sim/cardiac/files/scenario_file.hpp"
+#include "sim/cardiac/simulation/simulation.hpp"
 #include "tests/helpers/helpers.hpp"
 
 namespace rotor::cardiac {
 
 inline std::vector<std::string> kernel_names() {
   std::vector<std::string> names;
-  for (const KernelVersion& kernel : kernel_table()) names.emplace_back(kernel.name);
+  for (const KernelInfo& kernel : kernel_table()) names.emplace_back(kernel.name);
   return names;
 }
 
@@ -78,7 +78,7 @@ inline Tissue stepped(const Tissue& start, Stepper& stepper, Place place, int st
 }
 
 inline Tissue stepped(const Tissue& start, const Setup& setup, int steps) {
-  const KernelVersion& kernel = find_kernel(setup.kernel);
+  const KernelInfo& kernel = find_kernel(setup.kernel);
   return stepped(start, *kernel.make(setup), kernel.place, steps);
 }
 

@@ -22,7 +22,7 @@ TEST_P(Kernels, GiveCardiacsimsResults) {
                                     {200, 1000, 19390, 0.96624351304875344, 0.64696126412472588}}) {
     Simulation simulation(classic_on(expected.n), {GetParam(), Precision::f64});
     run_until(simulation, expected.time);
-    EXPECT_EQ(simulation.course().steps, expected.iterations);
+    EXPECT_EQ(simulation.run_state().steps, expected.iterations);
     EXPECT_NEAR(simulation.norms().max, expected.max, 1e-10) << "n = " << expected.n;
     EXPECT_NEAR(simulation.norms().l2, expected.l2, 1e-10) << "n = " << expected.n;
   }

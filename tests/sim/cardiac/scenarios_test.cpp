@@ -6,7 +6,7 @@ namespace {
 
 int tips_at(Simulation& simulation, double time) {
   run_until(simulation, time);
-  return simulation.survey().tip_count;
+  return simulation.tip_scan().tip_count;
 }
 
 // The mean time between beats at the first probe, or 0 if there are not two.
@@ -14,7 +14,7 @@ double period(Simulation& simulation, double from, double to) {
   run_until(simulation, from);
   std::vector<double> beats;
   for (bool excited = true; simulation.time() < to; simulation.advance(8)) {
-    const bool now = simulation.vitals().probes[0].e > 0.5;
+    const bool now = simulation.signals().probes[0].e > 0.5;
     if (!std::exchange(excited, now) && now) beats.push_back(simulation.time());
   }
   return beats.size() < 2 ? 0 : (beats.back() - beats.front()) / static_cast<double>(beats.size() - 1);
@@ -25,7 +25,7 @@ Simulation start(const std::string& name) { return {load_scenario(name), {}}; }
 TEST(Scenarios, TheNormalBeatFollowsItsPacemaker) {
   Simulation simulation = start("paced");
   EXPECT_NEAR(period(simulation, 130, 600), 120, 0.5);
-  EXPECT_EQ(simulation.survey().tip_count, 0);
+  EXPECT_EQ(simulation.tip_scan().tip_count, 0);
 }
 
 TEST(Scenarios, AnEarlyBeatMakesASpiralOnlyInTheVulnerableWindow) {
@@ -44,7 +44,7 @@ TEST(Scenarios, TheStableSpiralTurnsAnticlockwiseWithOneTip) {
   Simulation simulation = start("stable");
   EXPECT_NEAR(period(simulation, 300, 700), 26.3, 0.3);
   ASSERT_EQ(tips_at(simulation, 1500), 1);
-  EXPECT_FALSE(simulation.survey().tips[0].clockwise);
+  EXPECT_FALSE(simulation.tip_scan().tips[0].clockwise);
 }
 
 TEST(Scenarios, ClassicBreaksUpLate) {
@@ -73,7 +73,7 @@ TEST(Scenarios, ScarsPinTheWave) {
   for (const auto& [name, expected] : {std::pair{"anchored", 47.5}, {"scar", 63.8}}) {
     Simulation simulation = start(name);
     EXPECT_NEAR(period(simulation, 500, 1000), expected, 1) << name;
-    EXPECT_EQ(simulation.survey().tip_count, 0) << name;
+    EXPECT_EQ(simulation.tip_scan().tip_count, 0) << name;
   }
 }
 

@@ -23,13 +23,13 @@ TEST_P(Switching, GridSizeResamplesWaveAndScar) {
   Simulation simulation(load_scenario("stable"), {GetParam()});
   simulation.paint_scar({Shape::disc({0.1, 0.1}, 0.05)});
   run_until(simulation, 60);
-  const Tip tip = simulation.survey().tips.at(0);
+  const Tip tip = simulation.tip_scan().tips.at(0);
   const double norm = simulation.norms().l2;
   simulation.set_grid_size(333);
   EXPECT_NEAR(simulation.norms().l2, norm, 0.005);
-  EXPECT_NEAR(simulation.survey().tips.at(0).x, tip.x, 0.01);
-  EXPECT_NEAR(simulation.survey().tips.at(0).y, tip.y, 0.01);
-  EXPECT_NEAR(Instruments().scar_cells(simulation.tissue()), 3.1416 * 0.05 * 0.05 * 333 * 333, 40);
+  EXPECT_NEAR(simulation.tip_scan().tips.at(0).x, tip.x, 0.01);
+  EXPECT_NEAR(simulation.tip_scan().tips.at(0).y, tip.y, 0.01);
+  EXPECT_NEAR(Diagnostics().scar_cells(simulation.tissue()), 3.1416 * 0.05 * 0.05 * 333 * 333, 40);
 }
 
 TEST(Simulation, StimuliAndEasingDoNotDependOnHowStepsAreSplit) {
@@ -76,7 +76,7 @@ TEST(Simulation, NoSliderPositionsBlowItUp) {
       if (turn % 12 == 4) simulation.ease_parameters_to(corner(random()));
       simulation.stimulate(Shape::disc({anywhere(random), anywhere(random)}, 0.4));
       run_until(simulation, simulation.time() + 20 * anywhere(random));
-      ASSERT_TRUE(simulation.survey().finite) << "corner " << first << ", turn " << turn;
+      ASSERT_TRUE(simulation.tip_scan().finite) << "corner " << first << ", turn " << turn;
     }
   }
 }
@@ -90,15 +90,15 @@ TEST(Simulation, ErasingAllScarDropsTheMask) {
   EXPECT_FALSE(simulation.tissue().has_scar());
 }
 
-TEST(Instruments, AgreeOnTheCpuAndTheGpu) {
+TEST(Diagnostics, AgreeOnTheCpuAndTheGpu) {
   SKIP_WITHOUT_GPU();
   Simulation simulation(load_scenario("classic"), {"v5"});
   run_until(simulation, 800);
-  Simulation copy(simulation.moment(Place::host), {"cpu"});
-  EXPECT_GT(copy.survey().tip_count, 1);
-  EXPECT_EQ(copy.survey().tip_count, simulation.survey().tip_count);
-  EXPECT_NEAR(copy.vitals().ecg, simulation.vitals().ecg, 1e-5);
-  EXPECT_EQ(copy.vitals().probes[0].r, simulation.vitals().probes[0].r);
+  Simulation copy(simulation.checkpoint(Place::host), {"cpu"});
+  EXPECT_GT(copy.tip_scan().tip_count, 1);
+  EXPECT_EQ(copy.tip_scan().tip_count, simulation.tip_scan().tip_count);
+  EXPECT_NEAR(copy.signals().ecg, simulation.signals().ecg, 1e-5);
+  EXPECT_EQ(copy.signals().probes[0].r, simulation.signals().probes[0].r);
 }
 
 }  // namespace

@@ -61,7 +61,7 @@ TEST(V5Plan, TilesFitTheCardAndCoverTheGrid) {
     const std::optional<TilePlan> plan = plan_resident_tiles(card, forms, n, 4);
     ASSERT_TRUE(plan) << n;
     EXPECT_LE(divide_up(n, plan->width) * divide_up(n, plan->height), card.multiprocessors) << n;
-    EXPECT_LE(plan->warps, forms[plan->form].most_warps) << n;
+    EXPECT_LE(plan->warps, forms[plan->form].max_warps) << n;
     EXPECT_LT(plan->depth, n);
   }
   EXPECT_FALSE(plan_resident_tiles(card, forms, 1000, 4));

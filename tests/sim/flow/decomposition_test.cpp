@@ -22,40 +22,40 @@ std::vector<Place> places_with(std::initializer_list<int> multiprocessors) {
   return places;
 }
 
-TEST(Cut, StripsTileAnyGridAndHaveRoomForTheirHalos) {
+TEST(Decomposition, StripsTileAnyGridAndHaveRoomForTheirHalos) {
   std::minstd_rand random(7);
   const std::vector<Place> places = places_with({34, 2, 132});
   for (int trial = 0; trial < 3000; ++trial) {
     const int n = 3 + static_cast<int>(random() % (trial % 2 == 0 ? 60 : 20'000));
     const Split split{.strips = static_cast<int>(random() % 17),
                       .cpu_share = std::array{0.0, 1e-9, 0.3, 0.9}[random() % 4]};
-    const Cut cut = cut_into_strips(n, 12, split, places);
+    const Decomposition decomposition = cut_into_strips(n, 12, split, places);
     SCOPED_TRACE(testing::Message() << n << " rows, " << split.strips << " strips, " << split.cpu_share);
-    ASSERT_TRUE(cut.depth >= 1 && cut.depth <= std::min(12, n - 1));
+    ASSERT_TRUE(decomposition.depth >= 1 && decomposition.depth <= std::min(12, n - 1));
     int top = 0;
-    for (const auto [band, place] : cut.parts) {
+    for (const auto [band, place] : decomposition.parts) {
       ASSERT_EQ(band.top, top);
-      ASSERT_GE(band.rows(), cut.parts.size() == 1 ? n : 2 * cut.depth);
+      ASSERT_GE(band.rows(), decomposition.parts.size() == 1 ? n : 2 * decomposition.depth);
       ASSERT_LT(place, std::ssize(places));
       top = band.bottom;
     }
     ASSERT_EQ(top, n);
-    ASSERT_EQ(cut.parts.back().place == host_place, split.cpu_share > 0 && n > 3);
+    ASSERT_EQ(decomposition.parts.back().place == host_place, split.cpu_share > 0 && n > 3);
   }
 }
 
-TEST(Cut, RowsGoByMultiprocessorsAndTheCpuGetsItsShare) {
-  const Cut cut = cut_into_strips(1000, 12, {.cpu_share = 0.1}, places_with({60, 30}));
-  EXPECT_EQ(cut.depth, 12);
-  ASSERT_EQ(cut.parts.size(), 3);
-  EXPECT_EQ(cut.parts[0].band, (cardiac::Band{0, 600}));
-  EXPECT_EQ(cut.parts[1].band, (cardiac::Band{600, 900}));
-  EXPECT_EQ(cut.parts[2].band, (cardiac::Band{900, 1000}));
+TEST(Decomposition, RowsGoByMultiprocessorsAndTheCpuGetsItsShare) {
+  const Decomposition decomposition = cut_into_strips(1000, 12, {.cpu_share = 0.1}, places_with({60, 30}));
+  EXPECT_EQ(decomposition.depth, 12);
+  ASSERT_EQ(decomposition.parts.size(), 3);
+  EXPECT_EQ(decomposition.parts[0].band, (cardiac::Band{0, 600}));
+  EXPECT_EQ(decomposition.parts[1].band, (cardiac::Band{600, 900}));
+  EXPECT_EQ(decomposition.parts[2].band, (cardiac::Band{900, 1000}));
 }
 
-TEST(Cut, StripsOfOnePlaceAreNeighbours) {
+TEST(Decomposition, StripsOfOnePlaceAreNeighbours) {
   std::vector<int> places;
-  for (const Cut::Part& part : cut_into_strips(1000, 12, {.strips = 4}, places_with({8, 8})).parts)
+  for (const Decomposition::Part& part : cut_into_strips(1000, 12, {.strips = 4}, places_with({8, 8})).parts)
     places.push_back(part.place);
   EXPECT_THAT(places, testing::ElementsAre(1, 1, 2, 2));
 }
@@ -63,10 +63,10 @@ TEST(Cut, StripsOfOnePlaceAreNeighbours) {
 TEST(Strips, TellTheOverlayWhereEachOneLies) {
   const Tissue tissue = cardiac::noisy_tissue(400, Precision::f32, false);
   // The two places share 360 rows as 11 to 12.
-  const cardiac::Anatomy anatomy = stepper_on_host(2, {.cpu_share = 0.1}).anatomy(tissue);
-  EXPECT_EQ(anatomy.piece_around(171), std::pair(0, 172));
-  EXPECT_EQ(anatomy.piece_around(172), std::pair(172, 360));
-  EXPECT_EQ(anatomy.piece_around(399), std::pair(360, 400));
+  const cardiac::KernelLayout layout = stepper_on_host(2, {.cpu_share = 0.1}).layout(tissue);
+  EXPECT_EQ(layout.piece_around(171), std::pair(0, 172));
+  EXPECT_EQ(layout.piece_around(172), std::pair(172, 360));
+  EXPECT_EQ(layout.piece_around(399), std::pair(360, 400));
 }
 
 TEST(Strips, EqualTheUnsplitKernelBitForBit) {
@@ -111,7 +111,7 @@ TEST(Strips, OnlyHalosMoveBetweenTasks) {
   const Traffic traffic = traffic_of(trace);
   EXPECT_EQ(traffic.passed_on, (passes - 1) * borders * 2 * depth * row);
   EXPECT_EQ(traffic.crossed, traffic.passed_on);
-  EXPECT_EQ(traffic.flushed, (200 - stepper.cut_of(tissue).parts[0].band.rows()) * row);
+  EXPECT_EQ(traffic.flushed, (200 - stepper.decompose(tissue).parts[0].band.rows()) * row);
 }
 
 }  // namespace

@@ -36,10 +36,10 @@ class HostRuntime final : public Runtime {
   void forget() noexcept override {
     data_.clear();
     trace_ = {};
-    onlooker_ = nullptr;
+    observer_ = nullptr;
   }
 
-  void start_recording(std::function<void(Step&)> onlooker) override { onlooker_ = std::move(onlooker); }
+  void start_recording(std::function<void(Step&)> observer) override { observer_ = std::move(observer); }
 
   Trace stop_recording() override {
     trace_.memories = machine_.memories;
@@ -96,17 +96,17 @@ class HostRuntime final : public Runtime {
   }
 
   void finish(Step step) {
-    for (const Access& access : step.accesses) step.holdings.push_back({access.data, data_[access.data].valid});
+    for (const Access& access : step.accesses) step.states.push_back({access.data, data_[access.data].valid});
     step.start = static_cast<double>(trace_.steps.size());
     step.end = step.start + 1;
-    if (onlooker_) onlooker_(step);
+    if (observer_) observer_(step);
     trace_.steps.push_back(std::move(step));
   }
 
   Machine machine_;
   std::vector<Instances> data_;
   Trace trace_;
-  std::function<void(Step&)> onlooker_;
+  std::function<void(Step&)> observer_;
 };
 
 }  // namespace rotor::flow

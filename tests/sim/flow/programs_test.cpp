@@ -22,10 +22,10 @@ std::vector<std::string> copies_of(const Trace& trace) {
 void expect_the_lesson(const Trace& trace) {
   EXPECT_THAT(copies_of(trace),
               ElementsAre("A to GPU", "none", "B to Host", "none", "C to GPU", "A to Host, B to Host"));
-  const Holding a_at_first_wait = holdings_after(trace, 4)[0];
+  const DataState a_at_first_wait = states_after(trace, 4)[0];
   EXPECT_THAT(a_at_first_wait.valid, ElementsAre(first_gpu_memory));
   EXPECT_THAT(a_at_first_wait.values, ElementsAre(1, 0.1));
-  EXPECT_THAT(holdings_after(trace, 6)[1].values, ElementsAre(60, 60));
+  EXPECT_THAT(states_after(trace, 6)[1].values, ElementsAre(60, 60));
   EXPECT_THAT(trace.steps[1].after, ElementsAre(0));
   EXPECT_THAT(trace.steps[2].after, ElementsAre(0));
   EXPECT_THAT(trace.steps[4].after, ElementsAre(1, 2));
@@ -97,7 +97,7 @@ TEST(Recordings, AreOfTodaysProgramsAndInOrder) {
 // The textbook's loops.
 class HostAlgebra : public Algebra {
  public:
-  void potrf(const Worker& /*worker*/, int size, double* a) override {
+  void potrf(const TaskContext& /*context*/, int size, double* a) override {
     for (int j = 0; j < size; ++j) {
       for (int i = j; i < size; ++i) {
         const double rest = a[i + j * size] - dot(a + i, a + j, size, j);
@@ -105,15 +105,15 @@ class HostAlgebra : public Algebra {
       }
     }
   }
-  void trsm(const Worker& /*worker*/, int size, const double* l, double* b) override {
+  void trsm(const TaskContext& /*context*/, int size, const double* l, double* b) override {
     for (int j = 0; j < size; ++j) {
       for (int i = 0; i < size; ++i) b[i + j * size] = (b[i + j * size] - dot(b + i, l + j, size, j)) / l[j + j * size];
     }
   }
-  void syrk(const Worker& worker, int size, const double* a, double* c) override {
-    HostAlgebra::gemm(worker, size, a, a, c);
+  void syrk(const TaskContext& context, int size, const double* a, double* c) override {
+    HostAlgebra::gemm(context, size, a, a, c);
   }
-  void gemm(const Worker& /*worker*/, int size, const double* a, const double* b, double* c) override {
+  void gemm(const TaskContext& /*context*/, int size, const double* a, const double* b, double* c) override {
     for (int j = 0; j < size; ++j) {
       for (int i = 0; i < size; ++i) c[i + j * size] -= dot(a + i, b + j, size, size);
     }
@@ -139,7 +139,7 @@ TEST(Cholesky, TheLoopNestAndItsMarksFactorTheMatrix) {
 
 TEST(Cholesky, TheResidualCatchesAKernelThatDoesNothing) {
   struct Lazy final : HostAlgebra {
-    void gemm(const Worker&, int, const double*, const double*, double*) override {}
+    void gemm(const TaskContext&, int, const double*, const double*, double*) override {}
   } algebra;
   HostRuntime runtime(1);
   EXPECT_THAT([&] { run_cholesky(runtime, algebra, {.tiles = 3, .size = 7}); },
@@ -147,7 +147,7 @@ TEST(Cholesky, TheResidualCatchesAKernelThatDoesNothing) {
 }
 
 TEST(Cholesky, RunsOnTheLibraries) {
-  if (const std::string reason = algebra_obstacle(); !reason.empty())
+  if (const std::string reason = algebra_unavailable_reason(); !reason.empty())
     GTEST_SKIP() << "needs cuSOLVER on a GPU: " << reason;
   for (const int places : {1, 4}) {
     const Trace trace = run(CholeskySettings{.tiles = 4, .size = 300, .places = places});
@@ -167,10 +167,10 @@ TEST(Runtime, ATaskThatThrowsLeavesNothingBehindThatStopsTheNextRun) {
   for (const int place : {host_place, host_place + 1}) {
     const std::unique_ptr<Runtime> runtime = make_runtime({.places = 2});
     const Mirrored<double> room(*runtime, 8);
-    const SharedUntilExit shared(*runtime);
+    const ScopedTasks shared(*runtime);
     const auto program = [&] {
       runtime->task("bad", place, {inout(room.share(*runtime, "x", 0, 8))},
-                    [](const Worker&) { throw std::runtime_error("on purpose"); });
+                    [](const TaskContext&) { throw std::runtime_error("on purpose"); });
       runtime->taskwait();
     };
     EXPECT_THAT(program, testing::ThrowsMessage<std::runtime_error>("on purpose"));

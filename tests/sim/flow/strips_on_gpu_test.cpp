@@ -56,7 +56,7 @@ TEST(StripsOnGpu, EqualV5ToRoundingWithACpuStrip) {
 
 TEST(StripsOnGpu, FollowAScenariosStimuliAndScarsFromTheKernelMenu) {
   SKIP_WITHOUT_RUNTIME();
-  add_strips_kernel();
+  register_strips_kernel();
   for (const char* name : {"s1s2", "scar"}) {
     cardiac::Scenario scenario = cardiac::load_scenario(name);
     scenario.n = 200;

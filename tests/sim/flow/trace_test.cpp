@@ -38,7 +38,7 @@ TEST(TraceFile, ReadsVersion1) {
   EXPECT_EQ(trace.places[t4.place].name, "GPU");
   EXPECT_THAT(t4.accesses, ElementsAre(Access{2, Mode::in}, Access{1, Mode::out}));
   EXPECT_THAT(t4.after, ElementsAre(1, 2));
-  EXPECT_EQ(t4.holdings[1], (Holding{1, {first_gpu_memory}, {10, 60}}));
+  EXPECT_EQ(t4.states[1], (DataState{1, {first_gpu_memory}, {10, 60}}));
   EXPECT_EQ(describe_copies(trace, t4), "C to GPU");
   EXPECT_TRUE(trace.steps[3].is_wait());
 }
@@ -97,7 +97,7 @@ TEST(TraceFile, AChangedValueIsRefusedOrCanBeExplained) {
     try {
       const Trace trace = parse_trace(edited.dump(), "my.flow");
       for (int step = 0; step < std::ssize(trace.steps); ++step) EXPECT_THAT(explain(trace, step), HasSubstr("Waits"));
-      EXPECT_GE(findings_of(trace).size(), 2);
+      EXPECT_GE(summary_of(trace).size(), 2);
       ++accepted;
     } catch (const InputError& error) {
       EXPECT_THAT(error.what(), HasSubstr("my.flow: "));

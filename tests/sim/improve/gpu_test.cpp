@@ -1,5 +1,5 @@
-#include "sim/cardiac/scenario_file.hpp"
-#include "sim/cardiac/simulation.hpp"
+#include "sim/cardiac/files/scenario_file.hpp"
+#include "sim/cardiac/simulation/simulation.hpp"
 #include "sim/improve/evolved_kernel.hpp"
 #include "sim/improve/genetics/breeder.hpp"
 #include "sim/improve/program.hpp"
@@ -97,7 +97,7 @@ TEST_F(OnTheGpu, AnOutOfBoundsMutantAndAnEndlessOneAreSurvived) {
 }
 
 TEST_F(OnTheGpu, AWinnerJoinsTheHeartsMenuAndGivesItsBits) {
-  add_evolved_kernel();
+  register_evolved_kernel();
   cardiac::Scenario scenario = cardiac::load_scenario("anchored");
   scenario.n = 203;
   EXPECT_THAT(test::refusal([&] { cardiac::Simulation(scenario, {"evolved"}); }),
@@ -113,7 +113,7 @@ TEST_F(OnTheGpu, AWinnerJoinsTheHeartsMenuAndGivesItsBits) {
     simulation.advance(101);
     simulation.remove_scars();
     simulation.advance(50);
-    EXPECT_GT(simulation.anatomy().resources->registers, 0);
+    EXPECT_GT(simulation.layout().resources->registers, 0);
     return simulation.tissue().copy_to(cardiac::Place::host).packed();
   };
   EXPECT_TRUE(field_from("evolved") == field_from("v5"));

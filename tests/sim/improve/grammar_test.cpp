@@ -86,7 +86,7 @@ TEST(Subject, HasNoStatementThatCouldMoveALoopsCounterOrBound) {
   }
   EXPECT_GT(statements, 10);
   for (const char* name : {"CELLS_ACROSS", "CELLS_DOWN", "STEPS"}) {
-    EXPECT_LT(std::ranges::find(switch_table(), std::string(name), &Switch::name)->values.back(), Grammar::most_rounds);
+    EXPECT_LT(std::ranges::find(switch_table(), std::string(name), &Switch::name)->values.back(), Grammar::max_rounds);
   }
 }
 

@@ -74,18 +74,18 @@ std::string outcome(const SharedProblem& problem, const EngineOptions& options) 
 }
 
 void expect_same_run(const SharedProblem& problem, const EngineOptions& first, const EngineOptions& second,
-                     std::int64_t most_steps) {
+                     std::int64_t max_steps) {
   const auto a = make_engine(problem, first), b = make_engine(problem, second);
   Random random(1);
-  for (bool going = true; going && a->steps() <= most_steps;) {
+  for (bool going = true; going && a->steps() <= max_steps;) {
     ASSERT_NO_FATAL_FAILURE(expect_same_state(*problem, *a, *b, random)) << problem->title << ", step " << a->steps();
     going = a->step();
     ASSERT_EQ(b->step(), going) << problem->title << ", step " << a->steps();
   }
 }
 
-Formula random_formula(Random& random, int most_variables, int most_clauses) {
-  const std::uint64_t variables = 1 + random.below(most_variables), clauses = 1 + random.below(most_clauses);
+Formula random_formula(Random& random, int max_variables, int max_clauses) {
+  const std::uint64_t variables = 1 + random.below(max_variables), clauses = 1 + random.below(max_clauses);
   std::string text = fmt::format("p cnf {} {}\n", variables, clauses);
   for (std::uint64_t clause = 0; clause < clauses; ++clause) {
     for (std::uint64_t left = random.below(40) == 0 ? 0 : 1 + random.below(5); left > 0; --left) {

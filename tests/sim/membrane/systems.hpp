@@ -20,10 +20,10 @@ std::string outcome(const SharedProblem& problem, const EngineOptions& options =
 
 // Runs both to the end, and compares everything they tell after every step.
 void expect_same_run(const SharedProblem& problem, const EngineOptions& first, const EngineOptions& second,
-                     std::int64_t most_steps = INT64_MAX);
+                     std::int64_t max_steps = INT64_MAX);
 
 // Clauses of any length, the empty one and those with both signs of a variable among them.
-Formula random_formula(Random& random, int most_variables, int most_clauses);
+Formula random_formula(Random& random, int max_variables, int max_clauses);
 bool satisfies(const Formula& formula, const std::vector<int>& assignment);
 int count_models(const Formula& formula);
 

@@ -56,29 +56,29 @@ class CudaAlgebra final : public Algebra {
  public:
   explicit CudaAlgebra(const Machine& machine) : places_(machine.places), handles_(places_.size()) {}
 
-  void potrf(const Worker& worker, int size, double* a) override { at(worker).potrf(size, a); }
+  void potrf(const TaskContext& context, int size, double* a) override { at(context).potrf(size, a); }
 
-  void trsm(const Worker& worker, int size, const double* l, double* b) override {
-    check(cublasDtrsm(at(worker).blas(), CUBLAS_SIDE_RIGHT, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_T, CUBLAS_DIAG_NON_UNIT,
+  void trsm(const TaskContext& context, int size, const double* l, double* b) override {
+    check(cublasDtrsm(at(context).blas(), CUBLAS_SIDE_RIGHT, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_T, CUBLAS_DIAG_NON_UNIT,
                       size, size, &one, l, size, b, size));
   }
 
-  void syrk(const Worker& worker, int size, const double* a, double* c) override {
-    check(cublasDsyrk(at(worker).blas(), CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, size, size, &minus_one, a, size, &one, c,
+  void syrk(const TaskContext& context, int size, const double* a, double* c) override {
+    check(cublasDsyrk(at(context).blas(), CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, size, size, &minus_one, a, size, &one, c,
                       size));
   }
 
-  void gemm(const Worker& worker, int size, const double* a, const double* b, double* c) override {
-    check(cublasDgemm(at(worker).blas(), CUBLAS_OP_N, CUBLAS_OP_T, size, size, size, &minus_one, a, size, b, size, &one,
-                      c, size));
+  void gemm(const TaskContext& context, int size, const double* a, const double* b, double* c) override {
+    check(cublasDgemm(at(context).blas(), CUBLAS_OP_N, CUBLAS_OP_T, size, size, size, &minus_one, a, size, b, size,
+                      &one, c, size));
   }
 
  private:
   static constexpr double one = 1, minus_one = -1;
 
-  Handles& at(const Worker& worker) {
-    std::optional<Handles>& handles = handles_[worker.place];
-    if (!handles) handles.emplace(worker.stream, places_[worker.place].multiprocessors);
+  Handles& at(const TaskContext& context) {
+    std::optional<Handles>& handles = handles_[context.place];
+    if (!handles) handles.emplace(context.stream, places_[context.place].multiprocessors);
     return *handles;
   }
 

@@ -60,7 +60,7 @@ const std::vector<Part>& parts_of_first_gpu(int wanted) {
 
 }  // namespace
 
-Devices::Devices(Division division) {
+Devices::Devices(GpuPartition partition) {
   const auto add_memory = [&](std::string name, int gpu) {
     machine.memories.push_back(std::move(name));
     gpu_of_memory.push_back(gpu);
@@ -75,7 +75,7 @@ Devices::Devices(Division division) {
 
   ROTOR_CUDA(cudaGetDeviceCount(&gpus));
   if (gpus > 1) {
-    if (division.places > 0) gpus = std::min(gpus, division.places);
+    if (partition.places > 0) gpus = std::min(gpus, partition.places);
     for (int gpu = 0; gpu < gpus; ++gpu) {
       add_memory("GPU " + std::to_string(gpu), gpu);
       add_place(machine.memories.back(), first_gpu_memory + gpu, describe(gpu));
@@ -85,16 +85,16 @@ Devices::Devices(Division division) {
 
   add_memory("GPU", 0);
   gpu::Device card = describe(0);
-  const int wanted = division.places > 0 ? division.places : Division::usual_parts;
+  const int wanted = partition.places > 0 ? partition.places : GpuPartition::usual_parts;
   if (wanted == 1 || parts_of_first_gpu(wanted).size() < 2) {
     add_place("GPU", first_gpu_memory, card);
     return;
   }
-  if (division.apart) add_memory("GPU annex", 0);
+  if (partition.apart) add_memory("GPU annex", 0);
   for (const Part& part : parts_of_first_gpu(wanted)) {
     const int index = machine.gpu_places();
     card.multiprocessors = part.multiprocessors;
-    add_place("GPU part " + std::to_string(index), first_gpu_memory + (division.apart ? index % 2 : 0), card,
+    add_place("GPU part " + std::to_string(index), first_gpu_memory + (partition.apart ? index % 2 : 0), card,
               part.context);
   }
 }

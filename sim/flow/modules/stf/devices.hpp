@@ -30,7 +30,7 @@ class OnGpu {
 
 // A Machine, and what its places and memories are to CUDA.
 struct Devices {
-  explicit Devices(Division division);
+  explicit Devices(GpuPartition partition);
 
   Machine machine;
   int gpus = 1;

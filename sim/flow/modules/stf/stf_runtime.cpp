@@ -28,7 +28,7 @@ void finish_somehow(const Wait& wait) noexcept {
 
 class StfRuntime final : public Runtime {
  public:
-  explicit StfRuntime(Division division) : context_(new_context()), devices_(division) {
+  explicit StfRuntime(GpuPartition partition) : context_(new_context()), devices_(partition) {
     for (int place = 0; place < std::ssize(machine().places); ++place) add_site(place);
     data_places_.push_back(stf::data_place::host());
     for (int gpu = 0; gpu < devices_.gpus; ++gpu) data_places_.push_back(stf::data_place::device(gpu));
@@ -79,9 +79,9 @@ class StfRuntime final : public Runtime {
     end_recording();
   }
 
-  void start_recording(std::function<void(Step&)> onlooker) override {
+  void start_recording(std::function<void(Step&)> observer) override {
     recorder_.emplace(devices_);
-    onlooker_ = std::move(onlooker);
+    observer_ = std::move(observer);
     // The graph that CUDASTF_DOT_FILE would print at exit, for this context alone.
     context_.get_dot()->_is_tracing = true;
   }
@@ -148,7 +148,7 @@ class StfRuntime final : public Runtime {
   };
 
   // A place has one stream, so that it runs one task at a time.
-  struct Site {
+  struct PlaceContext {
     stf::exec_place place;
     std::shared_ptr<CUstream_st> green_stream;  // CUDASTF takes it from the place, but never destroys it
     std::optional<gpu::Stream> stream;
@@ -204,7 +204,7 @@ class StfRuntime final : public Runtime {
 
   void add_site(int place) {
     const int gpu = devices_.gpu_of_place(place);
-    Site& site = sites_.emplace_back();
+    PlaceContext& site = sites_.emplace_back();
     if (CUgreenCtx green = devices_.green_contexts[place]) {
       CUcontext context = nullptr;
       stf::cuda_safe_call(cuCtxFromGreenCtx(&context, green));
@@ -292,10 +292,10 @@ class StfRuntime final : public Runtime {
   void end_step() {
     if (!recorder_) return;
     Step& step = recorder_->trace.steps.back();
-    for (const Access& access : step.accesses) step.holdings.push_back({access.data, valid_memories(access.data)});
-    if (!onlooker_) return;
+    for (const Access& access : step.accesses) step.states.push_back({access.data, valid_memories(access.data)});
+    if (!observer_) return;
     fence();
-    onlooker_(step);
+    observer_(step);
   }
 
   std::vector<int> valid_memories(int data) const {
@@ -318,12 +318,12 @@ class StfRuntime final : public Runtime {
     graph.metadata = {};
     step_of_task_.clear();
     recorder_.reset();
-    onlooker_ = nullptr;
+    observer_ = nullptr;
   }
 
   stf::stream_ctx context_;
   Devices devices_;
-  std::vector<Site> sites_;
+  std::vector<PlaceContext> sites_;
   std::vector<stf::data_place> data_places_;          // by memory
   std::map<std::pair<int, int>, gpu::Stream> links_;  // by the memories that copies go from and to
   std::vector<Shared> shared_;
@@ -331,13 +331,13 @@ class StfRuntime final : public Runtime {
   std::deque<HostJob> host_jobs_;
 
   std::optional<Recorder> recorder_;
-  std::function<void(Step&)> onlooker_;
+  std::function<void(Step&)> observer_;
   std::map<int, int> step_of_task_;
 };
 
 }  // namespace
 }  // namespace rotor::flow
 
-rotor::flow::Runtime* rotor_new_runtime(rotor::flow::Division division) {
-  return new rotor::flow::StfRuntime(division);
+rotor::flow::Runtime* rotor_new_runtime(rotor::flow::GpuPartition partition) {
+  return new rotor::flow::StfRuntime(partition);
 }

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <filesystem>
+#include <future>
+
+#include "app/shell/notices.hpp"
+#include "sim/flow/program.hpp"
+
+namespace rotor::app::dataflow {
+
+// The trace on show, how it came, and how far the lecturer has stepped through it. Programs run on another thread.
+class TracePlayer {
+ public:
+  enum class Origin { run, recording, file };
+
+  explicit TracePlayer(Notices& notices) : notices_(notices) {}
+
+  // Runs it, or where it cannot run shows its recording. The trace on show stays until the new one is there.
+  void ask_for(const flow::Program& program);
+  // Why asking would bring nothing, or nothing.
+  static std::string unavailable_reason(const flow::Program& program);
+  void open(const std::filesystem::path& file);
+  // Takes a finished run, and plays on.
+  void update();
+
+  const flow::Program& program() const { return program_; }
+  bool running() const { return run_.valid(); }
+  const flow::Trace* trace() const { return trace_ ? &*trace_ : nullptr; }
+  Origin origin() const { return origin_; }
+  // "Recorded on NVIDIA H100 with CUDASTF 3.2.0"
+  std::string provenance() const;
+
+  int steps() const { return trace_ ? static_cast<int>(trace_->steps.size()) : 0; }
+  int steps_done() const { return done_; }
+  int current() const { return done_ - 1; }  // the step in the spotlight, or -1
+  double seconds_on_step() const { return since_step_.seconds(); }
+  void go_to(int steps_done);
+  bool playing() const { return playing_; }
+  void toggle_playing();
+  void pause() { playing_ = false; }
+
+  // The step under the pointer in any view, or -1. Views report it in one frame and show it in the next.
+  int pointed() const { return pointed_; }
+  void point_at(int step) { next_pointed_ = step; }
+
+ private:
+  void start_run();
+  void finish_run();
+  void show(flow::Trace trace, Origin origin);
+
+  Notices& notices_;
+  flow::Program program_;
+  std::optional<flow::Trace> trace_;
+  Origin origin_ = Origin::run;
+  int done_ = 0;
+  bool playing_ = false;
+  Stopwatch since_step_;
+  int pointed_ = -1;
+  int next_pointed_ = -1;
+  std::future<flow::Trace> run_;
+  flow::Program program_running_;
+  bool run_wanted_ = false;  // false once a file or a recording has taken its place
+};
+
+}  // namespace rotor::app::dataflow

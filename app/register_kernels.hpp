@@ -1,0 +1,14 @@
+#pragma once
+
+#include "sim/flow/heart/strips_kernel.hpp"
+#include "sim/improve/evolved_kernel.hpp"
+
+namespace rotor::app {
+
+// The heart's engine does not know the engines that are built on it, so the program introduces them.
+inline void register_kernels() {
+  improve::register_evolved_kernel();
+  flow::register_strips_kernel();
+}
+
+}  // namespace rotor::app

@@ -1,0 +1,117 @@
+#include "sim/cardiac/files/state_file.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <fstream>
+
+#include "sim/cardiac/files/scenario_file.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+
+namespace rotor::cardiac {
+namespace {
+using nlohmann::json;
+
+constexpr std::string_view signature = "Rotor state ";
+constexpr int format_version = 1;
+constexpr std::size_t max_header_bytes = 4'000'000;
+constexpr std::size_t checksum_digits = 16;
+
+// 64-bit FNV-1a.
+std::string checksum_of(std::string_view bytes) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const unsigned char byte : bytes) hash = (hash ^ byte) * 0x100000001b3;
+  return fmt::format("{:016x}", hash);
+}
+
+json header_of(const SavedState& state) {
+  const RunState& run_state = state.checkpoint.run_state;
+  json eased_from;
+  for (const ParameterInfo& info : parameter_table) eased_from[info.name] = run_state.eased_from.*info.member;
+  return {{"scenario", scenario_to_toml(*run_state.scenario)},
+          {"time", run_state.time},
+          {"steps", run_state.steps},
+          {"stimulated_until", run_state.stimulated_until},
+          {"eased_from", eased_from},
+          {"easing_since", run_state.easing_since},
+          {"kernel", state.setup.kernel},
+          {"block", name_of(state.setup.block)},
+          {"precision", name_of(state.setup.precision)},
+          {"scar", state.checkpoint.tissue.has_scar()}};
+}
+
+double number_within(const json& object, const char* key, double low, double high) {
+  const double value = object.at(key);
+  if (!(value >= low && value <= high)) refuse("its {} is out of range", key);
+  return value;
+}
+
+RunState run_state_of(const json& header) {
+  RunState run_state{
+      std::make_shared<Scenario>(parse_scenario(header.at("scenario").get<std::string>(), "its scenario"))};
+  run_state.time = number_within(header, "time", 0, 1e12);
+  run_state.steps = header.at("steps");
+  run_state.stimulated_until = number_within(header, "stimulated_until", -1, run_state.time);
+  run_state.easing_since = number_within(header, "easing_since", -RunState::easing_time, run_state.time);
+  for (const ParameterInfo& info : parameter_table) {
+    run_state.eased_from.*info.member = number_within(header.at("eased_from"), info.name, info.low, info.high);
+  }
+  return run_state;
+}
+
+// The first line gives the version, the second is the header.
+json read_header(std::istream& file) {
+  std::string line(max_header_bytes, '\0');
+  if (!file.read(line.data(), signature.size()) || !line.starts_with(signature)) refuse("it is not a Rotor state file");
+  int version = 0;
+  if (file >> version && version != format_version)
+    refuse("it has format version {}, which needs a newer Rotor", version);
+  if (!file.ignore().getline(line.data(), max_header_bytes) || file.eof()) refuse("it is cut short");
+  return json::parse(line.c_str());
+}
+
+SavedState decode(const std::filesystem::path& path) {
+  if (!std::filesystem::is_regular_file(path)) refuse("there is no such file");
+  std::ifstream file(path, std::ios::binary);
+  if (!file) refuse("it cannot be read");
+  const json header = read_header(file);
+  const RunState run_state = run_state_of(header);
+  const Setup setup{header.at("kernel"), parse_precision(header.at("precision").get<std::string>()),
+                    parse_block(header.at("block").get<std::string>())};
+  const bool scar = header.at("scar");
+  const int n = run_state.scenario->n;
+
+  const auto fields_at = static_cast<std::size_t>(file.tellg());
+  const std::size_t checksum_at = fields_at + Tissue::packed_size(n, setup.precision, scar);
+  const std::size_t size = std::filesystem::file_size(path), expected = checksum_at + checksum_digits;
+  if (size != expected)
+    refuse("it is {}: {} bytes, not {}", size < expected ? "cut short" : "too long", size, expected);
+  Tissue::check_fits(n, setup.precision, Place::host);
+  const std::string contents = read_file(path, expected);
+  const std::string_view checked = std::string_view(contents).substr(0, checksum_at);
+  if (contents.substr(checksum_at) != checksum_of(checked)) refuse("it is damaged: the checksum is wrong");
+
+  Tissue tissue(n, setup.precision, Place::host);
+  tissue.unpack(checked.substr(fields_at), scar);
+  return {{run_state, std::move(tissue)}, setup};
+}
+
+}  // namespace
+
+std::string encode_state(const SavedState& state) {
+  std::string bytes = fmt::format("{}{}\n{}\n", signature, format_version, header_of(state).dump());
+  bytes += state.checkpoint.tissue.packed();
+  return bytes += checksum_of(bytes);
+}
+
+SavedState read_state(const std::filesystem::path& path) {
+  try {
+    return decode(path);
+  } catch (const InputError& error) {
+    refuse("cannot open {}: {}", path.string(), error.what());
+  } catch (const json::exception&) {
+    refuse("cannot open {}: its header is damaged", path.string());
+  }
+}
+
+}  // namespace rotor::cardiac

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "sim/cardiac/simulation/simulation.hpp"
+
+// A whole run in a file; docs/files.md describes the format.
+namespace rotor::cardiac {
+
+inline constexpr const char* state_extension = ".rotor";
+
+struct SavedState {
+  Checkpoint checkpoint;  // on the host
+  Setup setup;
+};
+
+std::string encode_state(const SavedState& state);
+// Throws InputError naming the file if it is cut short, damaged, foreign or too large for memory.
+SavedState read_state(const std::filesystem::path& path);
+
+}  // namespace rotor::cardiac

@@ -1,0 +1,138 @@
+#include "sim/cardiac/tissue/tissue.hpp"
+
+#include <cstring>
+
+#include "sim/cardiac/model/parameters.hpp"
+#include "sim/cardiac/run_job.hpp"
+#include "support/error.hpp"
+#include "support/units.hpp"
+
+namespace rotor::cardiac {
+namespace {
+
+// A brush of this radius always covers the cell under it.
+constexpr double min_radius_in_cells = 0.71;
+
+Shape in_cells(const Shape& shape, int n) {
+  const double radius = shape.radius == 0 ? 0 : std::max(shape.radius * n, min_radius_in_cells);
+  return {{shape.from.x * n, shape.from.y * n}, {shape.to.x * n, shape.to.y * n}, radius};
+}
+
+// With a cell to spare, whose count of healthy sides may change.
+Area area_around(const Shape& cells, int n) {
+  const auto cell = [&](double at) { return static_cast<int>(std::clamp(at, 0.0, static_cast<double>(n))); };
+  const double reach = cells.radius + 2;
+  return {cell(std::min(cells.from.x, cells.to.x) - reach), cell(std::min(cells.from.y, cells.to.y) - reach),
+          cell(std::max(cells.from.x, cells.to.x) + reach), cell(std::max(cells.from.y, cells.to.y) + reach)};
+}
+
+}  // namespace
+
+Tissue::Tissue(int n, Precision precision, Place place)
+    : n_(n),
+      pitch_(round_up(n + 2, row_alignment)),
+      precision_(precision),
+      place_(place),
+      e_(allocate(bytes_of(precision))),
+      r_(allocate(bytes_of(precision))) {}
+
+void Tissue::check_fits(int n, Precision precision, Place place) {
+  check_grid_size(n);
+  const std::size_t cells = static_cast<std::size_t>(n + 2 + row_alignment) * (n + 2);
+  const std::size_t needed = cells * (values_per_update * bytes_of(precision) + 1);
+  const std::size_t free = free_memory(place);
+  if (needed > free) {
+    refuse("a grid of {0} x {0} in {1} needs {2} of {3} memory, but {4} is free", n, name_of(precision),
+           format_bytes(needed), place == Place::gpu ? "GPU" : "main", format_bytes(free));
+  }
+}
+
+Memory Tissue::allocate(int bytes_per_cell) const {
+  return {place_, (static_cast<std::size_t>(pitch_) * (n_ + 2) + row_alignment) * bytes_per_cell};
+}
+
+void Tissue::prepare_to_step() {
+  if (e_next_.size() == 0) e_next_ = allocate(bytes_of(precision_));
+  if (r_next_.size() == 0) r_next_ = allocate(bytes_of(precision_));
+}
+
+Tissue Tissue::copy_to(Place place) const {
+  Tissue copy;
+  copy.n_ = n_;
+  copy.pitch_ = pitch_;
+  copy.precision_ = precision_;
+  copy.place_ = place;
+  copy.e_ = e_.copy_to(place);
+  copy.r_ = r_.copy_to(place);
+  copy.scar_ = scar_.copy_to(place);
+  return copy;
+}
+
+Tissue Tissue::converted(int n, Precision precision, Place place) const {
+  if (n == n_ && precision == precision_) return copy_to(place);
+  if (place != place_) return copy_to(place).converted(n, precision, place);
+  Tissue result(n, precision, place);
+  if (has_scar()) result.scar_ = result.allocate(1);
+  with_real(precision_, [&]<class From>(From) {
+    with_real(precision, [&]<class To>(To) {
+      run_job(place, ResampleJob<From, To>{grid<From>(), result.grid<To>()}, {0, 0, n, n});
+    });
+  });
+  if (has_scar()) result.count_sides({0, 0, n, n});
+  finish_work(place);
+  return result;
+}
+
+void Tissue::count_sides(Area area) {
+  with_real(precision_, [&]<class Real>(Real) { run_job(place_, CountSidesJob<Real>{grid<Real>()}, area); });
+}
+
+void Tissue::paint(const Shape& shape, Paint paint, double value) {
+  if (paint == Paint::heal && !has_scar()) return;
+  const bool first_scar = paint == Paint::scar && !has_scar();
+  if (first_scar) scar_ = allocate(1);
+  const Shape cells = in_cells(shape, n_);
+  const Area area = area_around(cells, n_);
+  with_real(precision_, [&]<class Real>(Real) {
+    run_job(place_, PaintJob<Real>{grid<Real>(), paint, static_cast<Real>(value), cells}, area);
+  });
+  if (paint == Paint::scar || paint == Paint::heal) count_sides(first_scar ? Area{0, 0, n_, n_} : area);
+}
+
+std::size_t Tissue::packed_size(int n, Precision precision, bool scar) {
+  return static_cast<std::size_t>(n) * n * (2 * bytes_of(precision) + (scar ? 1 : 0));
+}
+
+std::string Tissue::packed() const {
+  std::string bytes;
+  bytes.reserve(packed_size(n_, precision_, has_scar()));
+  with_real(precision_, [&]<class Real>(Real) {
+    const Grid<Real> cells = grid<Real>();
+    for (const Real* field : {cells.e, cells.r}) {
+      for (int y = 0; y < n_; ++y) {
+        bytes.append(reinterpret_cast<const char*>(field + cells.index(0, y)), n_ * sizeof(Real));
+      }
+    }
+    if (!has_scar()) return;
+    run_on_host([&](int x, int y) { bytes += cells.is_scar(cells.index(x, y)) ? '\1' : '\0'; }, {0, 0, n_, n_});
+  });
+  return bytes;
+}
+
+void Tissue::unpack(std::string_view bytes, bool scar) {
+  scar_ = scar ? allocate(1) : Memory();
+  with_real(precision_, [&]<class Real>(Real) {
+    const Grid<Real> cells = grid<Real>();
+    const char* next = std::to_address(bytes.begin());
+    for (Real* field : {cells.e, cells.r}) {
+      for (int y = 0; y < n_; ++y, next += n_ * sizeof(Real)) {
+        std::memcpy(field + cells.index(0, y), next, n_ * sizeof(Real));
+      }
+    }
+    if (!scar) return;
+    run_on_host([&](int x, int y) { cells.scar[cells.index(x, y)] = *next++ != 0 ? scar_flag : 0; }, {0, 0, n_, n_});
+    count_sides({0, 0, n_, n_});
+  });
+}
+
+}  // namespace rotor::cardiac
