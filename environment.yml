@@ -10,6 +10,7 @@ dependencies:
   - cli11
   - fmt
   - libhwy
+  - reproc-cpp
   - zlib
   - font-inter
   - font-ttf-source-code-pro
