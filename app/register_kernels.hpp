@@ -5,7 +5,7 @@
 
 namespace rotor::app {
 
-// The heart's engine does not know the engines that are built on it, so the program introduces them.
+// The heart's engine does not know the engines that are built on it, so the program registers their kernels.
 inline void register_kernels() {
   improve::register_evolved_kernel();
   flow::register_strips_kernel();

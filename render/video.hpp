@@ -1,11 +1,7 @@
 #pragma once
 
-#include <sys/types.h>
-
-#include <cstdio>
-#include <memory>
-
 #include "render/image.hpp"
+#include "support/child_process.hpp"
 #include "support/files.hpp"
 
 namespace rotor::render {
@@ -14,26 +10,19 @@ namespace rotor::render {
 class Video {
  public:
   static constexpr int frames_a_second = 30;
-
-  static bool ffmpeg_installed();
+  static bool ffmpeg_installed() { return ChildProcess::can_start({"ffmpeg", "-version"}); }
 
   Video(const std::filesystem::path& wanted, int width, int height, const std::string& comment);
-  Video(const Video&) = delete;
-  Video& operator=(const Video&) = delete;
-  ~Video();
 
   void add(const Image& frame);
   std::filesystem::path finish();
 
  private:
-  bool wait_for_ffmpeg();
-  [[noreturn]] void fail();
+  [[noreturn]] void fail(const ChildProcess::Exit& exit) const;
 
   std::filesystem::path wanted_;
   DraftFile file_;
-  std::unique_ptr<FILE, int (*)(FILE*)> complaints_;
-  int frames_ = -1;
-  pid_t ffmpeg_ = 0;
+  ChildProcess ffmpeg_;
 };
 
 }  // namespace rotor::render

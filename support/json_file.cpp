@@ -1,32 +1,34 @@
 #include "support/json_file.hpp"
 
-#include "support/error.hpp"
-
 namespace rotor {
 
-using Json = nlohmann::ordered_json;
-
-std::string JsonFormat::write(const Json& contents, int indent) const {
-  Json file{{"format", name}, {"version", version}};
-  file.update(contents);
-  return file.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
+nlohmann::json parse_json(std::string_view text, const JsonLimits& limits) {
+  limits.check(text);
+  try {
+    return nlohmann::json::parse(text);
+  } catch (const nlohmann::json::exception& error) {
+    const std::string_view cause = error.what();
+    refuse("{:.200}", cause.substr(cause.find(' ') + 1));
+  }
 }
 
-void JsonFormat::read(std::string_view text, std::string_view origin,
-                      const std::function<void(const Json&)>& read) const {
-  try {
-    limits.check(text);
-    const Json file = Json::parse(text);
-    if (!file.contains("format") || file["format"] != name) refuse("it is not a {} file", name);
-    if (file.at("version") != version)
-      refuse("its version is {}, and this Rotor reads {}", file["version"].dump(), version);
-    read(file);
-  } catch (const Json::exception& error) {
-    const std::string_view cause = error.what();
-    refuse("cannot read {}: {:.200}", origin, cause.substr(cause.find(' ') + 1));
-  } catch (const InputError& error) {
-    refuse("cannot read {}: {}", origin, error.what());
-  }
+nlohmann::ordered_json JsonFormat::wrap(const nlohmann::ordered_json& contents) const {
+  nlohmann::ordered_json file;
+  if (tag != nullptr) file["format"] = tag;
+  file["version"] = version();
+  file.update(contents);
+  return file;
+}
+
+std::string JsonFormat::write(const nlohmann::ordered_json& contents, int indent) const {
+  return wrap(contents).dump(indent, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+}
+
+nlohmann::json JsonFormat::parse_latest(std::string_view text) const {
+  nlohmann::json file = parse_json(text, limits);
+  const bool ours = file.contains("version") && (tag == nullptr || file.value("format", nlohmann::json()) == tag);
+  upgrade(file, ours ? std::optional(JsonNode(file, "")["version"].whole(1, INT32_MAX)) : std::nullopt);
+  return file;
 }
 
 }  // namespace rotor

@@ -1,25 +1,38 @@
 #pragma once
 
-#include <functional>
-#include <nlohmann/json.hpp>
+#include <string>
 #include <string_view>
 
+#include "support/file_format.hpp"
 #include "support/json_limits.hpp"
+#include "support/json_node.hpp"
 
 namespace rotor {
 
-// A stored format: one JSON object that says what it is.
-struct JsonFormat {
-  static constexpr int max_nesting = 16;
-  static constexpr JsonLimits limits{max_nesting, 100'000, 100, 1'000'000};
+// A format that is one JSON object, with its "version" and, unless the tag is null, its "format".
+struct JsonFormat : FileFormat<nlohmann::json> {
+  const char* tag = nullptr;
+  JsonLimits limits;
 
-  const char* name;
-  int version;
-
+  nlohmann::ordered_json wrap(const nlohmann::ordered_json& contents) const;
   std::string write(const nlohmann::ordered_json& contents, int indent = -1) const;
-  // Whatever goes wrong, in `read` too, becomes an InputError that names the origin.
-  void read(std::string_view text, std::string_view origin,
-            const std::function<void(const nlohmann::ordered_json&)>& read) const;
+
+  // Whatever goes wrong, in `decode` too, becomes an InputError that names the origin.
+  template <class Decode>
+  auto read(std::string_view text, std::string_view origin, Decode decode) const {
+    try {
+      const nlohmann::json file = parse_latest(text);
+      return decode(JsonNode(file, ""));
+    } catch (const InputError& error) {
+      refuse("cannot read {}: {}", origin, error.what());
+    }
+  }
+
+ private:
+  nlohmann::json parse_latest(std::string_view text) const;
 };
+
+// Throws InputError at bad syntax, or at a limit before anything is built.
+nlohmann::json parse_json(std::string_view text, const JsonLimits& limits = {});
 
 }  // namespace rotor

@@ -51,6 +51,16 @@ class JsonNode {
     return found;
   }
 
+  bool boolean() const {
+    if (!value_.is_boolean()) fail("must be true or false");
+    return value_;
+  }
+
+  std::uint64_t unsigned_whole() const {
+    if (!value_.is_number_unsigned()) fail("must be a whole number, and not negative");
+    return value_;
+  }
+
   double number() const {
     if (!value_.is_number()) fail("must be a number");
     return value_;

@@ -2,6 +2,8 @@
 
 #include "app/commands/commands.hpp"
 #include "app/commands/terminal_progress.hpp"
+#include "sim/cardiac/kernels/block_shape.hpp"
+#include "sim/cardiac/kernels/cpu_options.hpp"
 #include "sim/cardiac/measure/benchmark.hpp"
 #include "support/error.hpp"
 #include "support/units.hpp"
@@ -24,13 +26,14 @@ struct BenchOptions {
 
 // A kernel is timed once for each value of the setting that it listens to.
 std::vector<Setup> setups_of(const KernelInfo& kernel, Precision precision, const BenchOptions& options) {
+  const Setup plain{kernel.name, precision};
   std::vector<Setup> setups;
-  if (kernel.tuning == KernelInfo::Tuning::block) {
-    for (const std::string& block : options.blocks) setups.push_back({kernel.name, precision, parse_block(block)});
-  } else if (kernel.tuning == KernelInfo::Tuning::cache_strip) {
-    for (const int threads : options.threads) setups.push_back({kernel.name, precision, {}, {}, threads});
+  if (kernel.shape == &block_options) {
+    for (const std::string& block : options.blocks) setups.push_back(BlockShape::parse(block).applied_to(plain));
+  } else if (kernel.has_option(threads_option)) {
+    for (const int threads : options.threads) setups.push_back(plain.with(threads_option, threads));
   } else {
-    setups.push_back({kernel.name, precision});
+    setups.push_back(plain);
   }
   return setups;
 }
@@ -40,10 +43,11 @@ std::vector<BenchCase> cases_of(BenchOptions options) {
   if (const double seconds = options.effort.sample_seconds; !(seconds >= 1e-3 && seconds <= 10)) {
     refuse("--sample-seconds must be from 0.001 to 10, not {}", seconds);
   }
-  for (const std::string& block : options.blocks) parse_block(block);
+  for (const std::string& block : options.blocks) BlockShape::parse(block);
   if (options.kernels.empty()) {
     for (const KernelInfo& kernel : kernel_table()) {
-      if (kernel.unavailable_reason().empty()) options.kernels.emplace_back(kernel.name);
+      if (kernel.benchmarked_by_default && kernel.unavailable_reason().empty())
+        options.kernels.emplace_back(kernel.name);
     }
   }
   std::vector<BenchCase> cases;
@@ -52,7 +56,7 @@ std::vector<BenchCase> cases_of(BenchOptions options) {
       check_grid_size(n);
       for (const std::string& name : options.kernels) {
         const KernelInfo& kernel = require_kernel(name, parse_precision(precision));
-        Tissue::check_fits(static_cast<int>(n), parse_precision(precision), kernel.place);
+        Tissue::check_fits(static_cast<int>(n), parse_precision(precision), *kernel.backend);
         for (const Setup& setup : setups_of(kernel, parse_precision(precision), options)) {
           cases.push_back({setup, static_cast<int>(n), options.scars});
         }
@@ -93,7 +97,7 @@ nlohmann::ordered_json json_of(std::span<const BenchResult> results) {
                     {"bytes_per_update", result.bytes_per_update},
                     {"steps_per_sample", result.steps_per_sample},
                     {"memory_bytes", result.memory_bytes},
-                    {"hardware", hardware_name(find_kernel(setup.kernel).place)}});
+                    {"hardware", result.kernel().backend->hardware()}});
   }
   return {{"version", 1}, {"results", rows}};
 }
@@ -121,7 +125,7 @@ CLI::App& add_bench_command(CLI::App& rotor, const Console& console) {
   bench.add_option("--precision", options->precisions, "f32, f64 or both")->delimiter(',')->capture_default_str();
   bench.add_option("-o,--threads", options->threads, "Thread counts for the cpu kernel [all]")
       ->delimiter(',')
-      ->check(CLI::Range(1, Setup::max_threads));
+      ->check(CLI::Range(1, static_cast<int>(threads_option.high)));
   bench.add_flag("--scars", options->scars, "Scatter scars over the tissue");
   bench.add_option("--samples", options->effort.samples, "Timed samples")
       ->check(CLI::Range(1, 1000))

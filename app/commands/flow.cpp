@@ -52,8 +52,8 @@ void record_all(const std::filesystem::path& wanted, const Console& console) {
 
 }  // namespace
 
-void add_split_options(CLI::App& command, cardiac::Split& split) {
-  const CLI::Range count(1, cardiac::Split::max_strips);
+void add_split_options(CLI::App& command, Split& split) {
+  const CLI::Range count(1, Split::max_strips);
   command.add_option("--strips", split.strips, "Strips on GPUs [one for each GPU, or 4 on a single one]")->check(count);
   command.add_option("--places", split.places, "GPUs, or parts of a single one, for the strips [one each]")
       ->check(count);
@@ -112,7 +112,7 @@ void add_flow_command(CLI::App& rotor, const Console& console) {
   cholesky.add_option("--tiles", options->cholesky.tiles, "Tiles a side")->capture_default_str();
   cholesky.add_option("--tile-size", options->cholesky.size, "Rows in a tile")->capture_default_str();
   cholesky.add_option("--places", options->cholesky.places, "GPUs, or parts of a single one [all, or 4]")
-      ->check(CLI::Range(1, cardiac::Split::max_strips));
+      ->check(CLI::Range(1, Split::max_strips));
   cholesky.callback([options, &console] {
     check(options->cholesky);
     run_or_replay(options->cholesky, *options, console);

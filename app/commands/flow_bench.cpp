@@ -48,7 +48,7 @@ Json measure(const BenchOptions& options, const Console& console) {
   if (options.n < 256) refuse("the benchmark needs a grid of at least 256 cells a side, not {}", options.n);
   TerminalProgress progress(console);
   int done = 0;
-  const auto run_split = [&](const std::string& name, const cardiac::Split& split, double seconds) {
+  const auto run_split = [&](const std::string& name, const Split& split, double seconds) {
     progress.show(done++ / (2.0 * strip_counts.size() + 2), name);
     HeartSettings settings = base;
     settings.split = split;
@@ -56,7 +56,7 @@ Json measure(const BenchOptions& options, const Console& console) {
   };
 
   Json measured = Json::array(), predicted = Json::array();
-  const auto add_row = [&](const std::string& name, const cardiac::Split& split) {
+  const auto add_row = [&](const std::string& name, const Split& split) {
     Trace trace = run_split(name, split, sample_seconds);
     measured.push_back(measured_json(name, trace));
     return trace;

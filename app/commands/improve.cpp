@@ -1,10 +1,10 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/terminal_progress.hpp"
+#include "sim/improve/evaluation/serve.hpp"
 #include "sim/improve/record_file.hpp"
+#include "sim/improve/saved_kernel.hpp"
 #include "sim/improve/search.hpp"
-#include "sim/improve/shelf.hpp"
-#include "sim/improve/trial/serve.hpp"
 #include "support/files.hpp"
 #include "support/units.hpp"
 
@@ -23,7 +23,7 @@ struct ImproveOptions {
 };
 
 std::string describe(const Record& record, const Winner& winner) {
-  const Specimen& best = winner.specimen;
+  const Variant& best = winner.variant;
   std::string text = fmt::format("Winner: {} cell updates a second, {:.2f} times v4 ({}) and {:.0f}% of v5 ({})\n",
                                  format_count(best.rate), best.rate / winner.v4, format_count(winner.v4),
                                  100 * best.rate / winner.v5, format_count(winner.v5));
@@ -56,11 +56,11 @@ std::string report_of(const Record& record) {
 }
 
 // The record without its bulk, and with its last tally.
-std::string json_of(const Record& record, const std::filesystem::path& shelved_as) {
+std::string json_of(const Record& record, const std::filesystem::path& saved_as) {
   auto object = nlohmann::ordered_json::parse(encode_record(record));
   object["mutants"] = nlohmann::ordered_json(object["generations"].back()["tally"]);
   object["generations"] = record.generations.size() - 1;
-  object["saved_as"] = shelved_as.empty() ? nlohmann::ordered_json() : nlohmann::ordered_json(shelved_as.string());
+  object["saved_as"] = saved_as.empty() ? nlohmann::ordered_json() : nlohmann::ordered_json(saved_as.string());
   for (const char* key : {"format", "subject"}) object.erase(key);
   return object.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
 }
@@ -84,18 +84,17 @@ void run_improve(ImproveOptions options, const Console& console) {
     });
   }
   if (!options.record.empty()) replace_file(options.record, encode_record(record));
-  const std::filesystem::path shelved_as = record.winner && !options.no_save ? shelve_winner(record) : "";
-  console.out << (options.json ? json_of(record, shelved_as) : report_of(record));
-  if (!options.json && !shelved_as.empty())
-    console.out << "Saved as " << shelved_as.string() << " for --kernel evolved\n";
+  const std::filesystem::path saved_as = record.winner && !options.no_save ? save_winner(record) : "";
+  console.out << (options.json ? json_of(record, saved_as) : report_of(record));
+  if (!options.json && !saved_as.empty()) console.out << "Saved as " << saved_as.string() << " for --kernel evolved\n";
   if (!record.winner) throw std::runtime_error("every finalist failed validation");
 }
 
 void add_worker_command(CLI::App& rotor) {
-  const auto duty = std::make_shared<std::string>();
+  const auto role = std::make_shared<std::string>();
   CLI::App& worker = *rotor.add_subcommand(worker_command_name)->group("");
-  worker.add_option("duty", *duty)->required()->check(CLI::IsMember({"compile", "run"}));
-  worker.callback([duty] { serve(*duty == "run" ? Duty::run : Duty::compile); });
+  worker.add_option("role", *role)->required()->check(CLI::IsMember({"compile", "run"}));
+  worker.callback([role] { serve(*role == "run" ? Role::run : Role::compile); });
 }
 
 }  // namespace

@@ -5,8 +5,9 @@
 #include "app/commands/terminal_progress.hpp"
 #include "app/tissue_image.hpp"
 #include "sim/cardiac/files/scenario_file.hpp"
+#include "sim/cardiac/kernels/block_shape.hpp"
+#include "sim/cardiac/kernels/cpu_options.hpp"
 #include "sim/cardiac/measure/benchmark.hpp"
-#include "sim/cardiac/work_timer.hpp"
 #include "sim/flow/heart/strips_kernel.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -29,7 +30,7 @@ struct SimOptions {
   std::string kernel = "auto";
   std::string precision = "f64";
   std::string block = name_of(BlockShape{});
-  Split split;
+  flow::Split split;
   std::optional<std::string> png;
   bool json = false;
 };
@@ -47,15 +48,11 @@ Scenario scenario_of(const SimOptions& options) {
 
 Setup setup_of(const SimOptions& options) {
   if (options.threads && *options.threads < 1) refuse("-o must be at least 1, not {}", *options.threads);
-  if (options.split != Split{} && options.kernel != flow::strips_kernel_name) {
+  if (options.split != flow::Split{} && options.kernel != flow::strips_kernel_name) {
     refuse("--strips, --places, --cpu-share and --apart need --kernel {}", flow::strips_kernel_name);
   }
-  check_split(options.split);
-  return {.kernel = options.kernel,
-          .precision = parse_precision(options.precision),
-          .block = parse_block(options.block),
-          .threads = options.threads.value_or(0),
-          .split = options.split};
+  const Setup setup = BlockShape::parse(options.block).applied_to({options.kernel, parse_precision(options.precision)});
+  return options.split.applied_to(setup).with(threads_option, options.threads.value_or(0));
 }
 
 std::string png_of(Simulation& simulation) {
@@ -71,16 +68,15 @@ double run_to_end(Simulation& simulation, double plot_interval, const Console& c
     console.err << "rotor: pictures go to " << folder.string() << "/\n";
   }
   TerminalProgress progress(console);
-  WorkTimer timer;
   double seconds = 0;
   int plots = 0;
   for (long long batch = simulation.layout().steps_per_pass; simulation.time() < duration;) {
     const double next_plot = plot_interval > 0 ? (plots + 1) * plot_interval : HUGE_VAL;
-    timer.start(simulation.tissue().place());
-    const bool whole_batch = simulation.advance(batch, std::min(duration, next_plot)) == batch;
-    timer.stop();
-    seconds += timer.seconds();
-    if (whole_batch && timer.seconds() < 0.1) batch *= 2;
+    bool whole_batch = false;
+    const double batch_seconds = simulation.tissue().backend().seconds_of(
+        [&] { whole_batch = simulation.advance(batch, std::min(duration, next_plot)) == batch; });
+    seconds += batch_seconds;
+    if (whole_batch && batch_seconds < 0.1) batch *= 2;
     while (plot_interval > 0 && simulation.time() >= (plots + 1) * plot_interval) {
       write_new_file(folder / fmt::format("{:05}.png", ++plots), png_of(simulation));
     }

@@ -25,7 +25,7 @@ struct WindowOptions {
 cardiac::Session session_of(const WindowOptions& options) {
   const cardiac::Scenario scenario = cardiac::load_scenario(options.scenario, options.n);
   cardiac::Session session(scenario, {options.kernel, cardiac::parse_precision(options.precision)});
-  session.set_full_speed(options.fast);
+  session.pacer().set_full_speed(options.fast);
   return session;
 }
 

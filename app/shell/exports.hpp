@@ -1,21 +1,19 @@
 #pragma once
 
-#include <condition_variable>
-#include <deque>
 #include <filesystem>
 #include <functional>
-#include <thread>
 
 #include "app/shell/notices.hpp"
 #include "app/shell/settings.hpp"
 #include "render/image.hpp"
+#include "support/worker.hpp"
 
 namespace rotor::app {
 
-// Writes files on a thread of its own, in order, and finishes them all before it is destroyed.
+// Writes files in the background, in order, and finishes them all before it is destroyed.
 class Exports {
  public:
-  Exports(const Settings& settings, Notices& notices);
+  Exports(const Settings& settings, Notices& notices) : settings_(settings), notices_(notices) {}
 
   // Saves what `encode` returns in the export folder, under a name that is free, and says where or why not.
   void save(const std::string& name, std::function<std::string()> encode);
@@ -26,18 +24,14 @@ class Exports {
   // For anything else. The job is given the export folder, which exists; what it throws becomes a notice.
   using Job = std::function<void(const std::filesystem::path& folder)>;
   void run(Job job) { run_in(settings_.export_folder, std::move(job)); }
-  int unfinished() const;
+  int unfinished() const { return worker_.unfinished(); }
 
  private:
   void run_in(const std::filesystem::path& folder, Job job);
-  void work(const std::stop_token& stop);
 
   const Settings& settings_;
   Notices& notices_;
-  mutable std::mutex mutex_;
-  std::condition_variable_any queued_;
-  std::deque<std::function<void()>> jobs_;
-  std::jthread thread_;
+  Worker worker_{[this](const std::string& error) { notices_.error(error); }};
 };
 
 }  // namespace rotor::app

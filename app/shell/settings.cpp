@@ -5,25 +5,39 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/host.hpp"
+#include "support/json_file.hpp"
 
 namespace rotor::app {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, dark, ui_size, colour_map, export_folder, show_tips, show_trails)
 
 namespace {
 namespace fs = std::filesystem;
 
-constexpr int format_version = 1;
+const JsonFormat format{{"settings file"}};
 constexpr std::size_t max_file_bytes = 16'000;
 
-Settings parse(const std::string& text, const Settings& defaults) {
-  const nlohmann::json file = nlohmann::json::parse(text);
-  if (file.at("version") != format_version) refuse("another version wrote it");
-  nlohmann::json merged = defaults;
-  merged.update(file);
-  Settings settings = merged;
-  settings.ui_size = std::clamp(settings.ui_size, Settings::min_ui_size, Settings::max_ui_size);
-  return settings;
+// Calls visit(key, member) for each stored setting.
+template <class AnySettings, class Visit>
+void for_each_setting(AnySettings& settings, Visit visit) {
+  visit("colour_map", settings.colour_map);
+  visit("dark", settings.dark);
+  visit("export_folder", settings.export_folder);
+  visit("show_tips", settings.show_tips);
+  visit("show_trails", settings.show_trails);
+  visit("ui_size", settings.ui_size);
+}
+
+void read(const JsonNode& node, bool& value) { value = node.boolean(); }
+void read(const JsonNode& node, double& value) { value = node.number(); }
+void read(const JsonNode& node, std::string& value) { value = node.text(max_file_bytes); }
+
+Settings parse(const std::string& text, Settings settings) {
+  return format.read(text, "the settings", [&](const JsonNode& file) {
+    for_each_setting(settings, [&](const char* key, auto& value) {
+      if (file.has(key)) read(file[key], value);
+    });
+    settings.ui_size = std::clamp(settings.ui_size, Settings::min_ui_size, Settings::max_ui_size);
+    return settings;
+  });
 }
 
 }  // namespace
@@ -50,10 +64,10 @@ LoadedSettings load_settings() {
 }
 
 void save_settings(const Settings& settings) {
-  nlohmann::json file = settings;
-  file["version"] = format_version;
+  nlohmann::ordered_json file;
+  for_each_setting(settings, [&](const char* key, const auto& value) { file[key] = value; });
   fs::create_directories(settings_path().parent_path());
-  replace_file(settings_path(), file.dump(2) + '\n');
+  replace_file(settings_path(), format.write(file, 2));
 }
 
 }  // namespace rotor::app

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "sim/cardiac/kernels/setup.hpp"
 #include "sim/flow/analysis.hpp"
+#include "sim/flow/heart/split.hpp"
 #include "sim/flow/listing.hpp"
 #include "sim/flow/mirrored.hpp"
 #include "support/error.hpp"
@@ -127,7 +127,7 @@ void check(const CholeskySettings& settings) {
   if (settings.size < 1 || settings.size > CholeskySettings::max_size) {
     refuse("a tile must be from 1 to {} a side, not {}", CholeskySettings::max_size, settings.size);
   }
-  cardiac::check_split({.places = settings.places});
+  Split{.places = settings.places}.applied_to({});
   const std::size_t needed = sizeof(double) * settings.size * settings.size * tile_number(settings.tiles, 0);
   // Pinned memory cannot be swapped out, so half is left to the rest of the computer.
   std::size_t room = available_host_memory() / 2;

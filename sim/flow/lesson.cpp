@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "rotor_build.hpp"
-#include "sim/cardiac/tissue/memory.hpp"
+#include "sim/cardiac/tissue/backend.hpp"
 #include "sim/flow/cuda/kernels.hpp"
 #include "sim/flow/listing.hpp"
 #include "sim/flow/mirrored.hpp"
@@ -59,10 +59,10 @@ class LessonRun {
   // Behind the runtime's back, so stale copies show too.
   std::vector<double> first_elements(int array) const {
     std::vector<double> values(runtime_.machine().memories.size());
-    const cardiac::Place reader =
-        runtime_.machine().cards.back().multiprocessors > 0 ? cardiac::Place::gpu : cardiac::Place::host;
+    const cardiac::Backend& reader =
+        runtime_.machine().cards.back().multiprocessors > 0 ? cardiac::gpu_backend() : cardiac::host_backend();
     for (int memory = 0; memory < std::ssize(values); ++memory) {
-      cardiac::transfer(reader, &values[memory], buffers_.in(memory) + array * length, sizeof(double));
+      reader.copy(&values[memory], buffers_.in(memory) + array * length, sizeof(double));
     }
     return values;
   }

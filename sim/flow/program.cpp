@@ -30,7 +30,7 @@ Trace run_one(const CholeskySettings& settings) {
 std::string name_for(const LessonSettings& settings) { return "lesson-" + name_of(settings); }
 
 std::string name_for(const HeartSettings& settings) {
-  const cardiac::Split& split = settings.split;
+  const Split& split = settings.split;
   const bool cpu = split.cpu_share > 0;
   if (settings != HeartSettings{.split = {split.strips, 0, cpu ? HeartSettings::usual_cpu_share : 0, split.apart}})
     return "";

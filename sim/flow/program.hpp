@@ -14,7 +14,7 @@ using Program = std::variant<LessonSettings, HeartSettings, CholeskySettings>;
 
 // Why it cannot run on this computer, or nothing.
 std::string unavailable_reason(const Program& program);
-// Throws InputError for bad settings, and if there is an obstacle.
+// Throws InputError for bad settings, and if it cannot run here.
 Trace run(const Program& program);
 
 // Real runs that come with Rotor, for computers that cannot make their own: "lesson-gghg", "heart-4" ...

@@ -11,6 +11,8 @@ namespace rotor::flow {
 inline constexpr int host_memory = 0;
 inline constexpr int first_gpu_memory = 1;
 inline constexpr int host_place = 0;
+// A part of one GPU's memory that the runtime treats as another GPU's.
+inline constexpr const char* second_gpu_memory = "GPU memory 2";
 
 enum class Mode { in, out, inout };
 

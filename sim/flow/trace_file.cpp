@@ -19,8 +19,7 @@ Json step_json(const Step& step) {
   Json uses = Json::array();
   for (std::size_t i = 0; i < step.accesses.size(); ++i) {
     const auto [data, mode] = step.accesses[i];
-    uses.push_back(
-        {{"data", data}, {"mode", TraceFormat::modes[static_cast<int>(mode)]}, {"valid", step.states[i].valid}});
+    uses.push_back({{"data", data}, {"mode", mode_names[static_cast<int>(mode)]}, {"valid", step.states[i].valid}});
     if (!step.states[i].values.empty()) uses.back()["values"] = step.states[i].values;
   }
   const Json copies = list_of(step.copies, [](const Copy& copy) {
@@ -48,18 +47,18 @@ Json to_json(const Trace& trace) {
     const bool whole = std::abs(value) < 1e15 && value == std::floor(value);
     figures[name] = whole ? Json(static_cast<long long>(value)) : Json(value);
   }
-  return {{"format", TraceFormat::name},
-          {"version", TraceFormat::version},
-          {"program", trace.program},
-          {"title", trace.title},
-          {"card", trace.card},
-          {"runtime", trace.runtime},
-          {"figures", figures},
-          {"source", trace.source},
-          {"memories", trace.memories},
-          {"places", places},
-          {"data", data},
-          {"steps", list_of(trace.steps, step_json)}};
+  std::vector<std::string> memories = trace.memories;
+  std::ranges::replace(memories, second_gpu_memory, stored_second_gpu_memory);
+  return trace_format.wrap({{"program", trace.program},
+                            {"title", trace.title},
+                            {"card", trace.card},
+                            {"runtime", trace.runtime},
+                            {"figures", figures},
+                            {"source", trace.source},
+                            {"memories", memories},
+                            {"places", places},
+                            {"data", data},
+                            {"steps", list_of(trace.steps, step_json)}});
 }
 
 std::string trace_text(const Trace& trace) {

@@ -6,17 +6,12 @@
 #include <string_view>
 
 #include "sim/flow/trace.hpp"
+#include "support/json_file.hpp"
 
 // A trace as a JSON file; docs/flow.md describes it.
 namespace rotor::flow {
 
 inline constexpr std::string_view trace_extension = ".flow";
-
-struct TraceFormat {
-  static constexpr const char* name = "rotor-flow";
-  static constexpr int version = 1;
-  static constexpr std::array modes{"in", "out", "inout"};
-};
 
 struct TraceLimits {
   static constexpr std::size_t bytes = 4 << 20;
@@ -28,6 +23,12 @@ struct TraceLimits {
   static constexpr int name = 120;   // bytes
   static constexpr int source = 20'000;
 };
+
+inline const JsonFormat trace_format{
+    {"trace"}, "rotor-flow", {TraceLimits::nesting, TraceLimits::steps, TraceLimits::steps, TraceLimits::containers}};
+inline constexpr std::array mode_names{"in", "out", "inout"};
+// What files call the memory that second_gpu_memory names.
+inline constexpr const char* stored_second_gpu_memory = "GPU annex";
 
 nlohmann::ordered_json to_json(const Trace& trace);
 // With a line for each step.

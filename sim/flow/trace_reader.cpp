@@ -1,12 +1,9 @@
 #include "sim/flow/trace_file.hpp"
 #include "support/files.hpp"
-#include "support/json_limits.hpp"
-#include "support/json_node.hpp"
 
 namespace rotor::flow {
 namespace {
 
-constexpr JsonLimits json_limits{TraceLimits::nesting, TraceLimits::steps, TraceLimits::steps, TraceLimits::containers};
 constexpr double max_seconds = 1e6;
 constexpr long long max_datum_bytes = 1LL << 40;
 static_assert(TraceLimits::name == JsonNode::max_name_length);
@@ -14,16 +11,12 @@ static_assert(TraceLimits::name == JsonNode::max_name_length);
 class Reader {
  public:
   Trace read(const JsonNode& root) {
-    if (!root.has("format") || root["format"].text() != TraceFormat::name) refuse("this is not a trace of Rotor's");
-    if (const long long version = root["version"].whole(1, INT32_MAX); version > TraceFormat::version) {
-      refuse("this trace is of version {}, from a newer Rotor; this one reads version {}", version,
-             TraceFormat::version);
-    }
     trace_ = {root["program"].name(), root["title"].name(), root["card"].name(), root["runtime"].name(),
               root["source"].text(TraceLimits::source)};
     trace_.figures = root["figures"].numbers();
     trace_.memories =
         root["memories"].list(1, TraceLimits::places, [](const JsonNode& memory) { return memory.name(); });
+    std::ranges::replace(trace_.memories, stored_second_gpu_memory, second_gpu_memory);
     trace_.places = root["places"].list(1, TraceLimits::places, [&](const JsonNode& place) {
       return Place{place["name"].name(), memory(place["memory"]),
                    static_cast<int>(place["multiprocessors"].whole(0, 1 << 20))};
@@ -60,9 +53,9 @@ class Reader {
   }
 
   static Mode mode(const JsonNode& node) {
-    const auto* const found = std::ranges::find(TraceFormat::modes, node.text());
-    if (found == TraceFormat::modes.end()) node.fail("must be in, out or inout");
-    return static_cast<Mode>(found - TraceFormat::modes.begin());
+    const auto* const found = std::ranges::find(mode_names, node.text());
+    if (found == mode_names.end()) node.fail("must be in, out or inout");
+    return static_cast<Mode>(found - mode_names.begin());
   }
 
   Step read_step(const JsonNode& node) const {
@@ -91,16 +84,7 @@ class Reader {
 }  // namespace
 
 Trace parse_trace(std::string_view text, std::string_view file_name) {
-  try {
-    json_limits.check(text);
-    const nlohmann::json root = nlohmann::json::parse(text);
-    return Reader().read({root, ""});
-  } catch (const nlohmann::json::exception& error) {
-    const std::string_view message = error.what();
-    refuse("{}: {}", file_name, message.substr(message.find("] ") + 2, 200));
-  } catch (const InputError& error) {
-    refuse("{}: {}", file_name, error.what());
-  }
+  return trace_format.read(text, file_name, [](const JsonNode& root) { return Reader().read(root); });
 }
 
 Trace load_trace(const std::filesystem::path& path) {

@@ -28,11 +28,11 @@ std::vector<std::function<void(Genome&)>> simplifications_of(const Genome& genom
   return all;
 }
 
-std::vector<Genome> fastest_first(std::span<const Genome> genomes, Judge& judge) {
-  const Weighing weighing = judge.weigh(genomes, Care::careful);
+std::vector<Genome> fastest_first(std::span<const Genome> genomes, const Target& target, FitnessEvaluator& evaluator) {
+  const Evaluation evaluation = evaluator.evaluate(sources_of(genomes, target.precision), Effort::careful);
   std::multimap<double, Genome, std::greater<>> by_rate;
   for (std::size_t i = 0; i < genomes.size(); ++i) {
-    if (weighing.trials[i].finding.right()) by_rate.emplace(weighing.trials[i].rate, genomes[i]);
+    if (evaluation.results[i].verdict.right()) by_rate.emplace(evaluation.results[i].rate, genomes[i]);
   }
   std::vector<Genome> sorted;
   sorted.reserve(by_rate.size());
@@ -42,40 +42,42 @@ std::vector<Genome> fastest_first(std::span<const Genome> genomes, Judge& judge)
 
 }  // namespace
 
-Genome minimise(const Genome& genome, const Target& target, Judge& judge) {
+Genome minimise(const Genome& genome, const Target& target, FitnessEvaluator& evaluator) {
   Genome kept = genome;
   for (const auto& simplify : simplifications_of(genome)) {
     Genome simpler = kept;
     simplify(simpler);
     if (!target.admits(simpler.switches)) continue;
     // Always against the original, or many small losses would add up.
-    const std::vector<Trial> trials = judge.weigh(std::array{genome, simpler}, Care::careful).trials;
-    if (trials[1].finding.right() && trials[1].rate >= speed_to_keep * trials[0].rate) kept = simpler;
+    const std::vector<Fitness> results =
+        evaluator.evaluate(sources_of(std::array{genome, simpler}, target.precision), Effort::careful).results;
+    if (results[1].verdict.right() && results[1].rate >= speed_to_keep * results[0].rate) kept = simpler;
   }
   return kept;
 }
 
-std::optional<Winner> choose_winner(std::vector<Genome> finalists, const Target& target, Judge& judge,
+std::optional<Winner> choose_winner(std::vector<Genome> finalists, const Target& target, FitnessEvaluator& evaluator,
                                     std::vector<std::string>& rejections) {
-  finalists = fastest_first(finalists, judge);
+  finalists = fastest_first(finalists, target, evaluator);
   for (std::size_t i = 0, count = finalists.size(); i < count; ++i) {
     if (!finalists[i].patches.empty()) finalists.push_back({finalists[i].switches});
   }
   for (const Genome& finalist : finalists) {
-    const Genome genome = minimise(finalist, target, judge);
-    Finding finding = judge.validate(genome);
-    if (finding.right()) {
-      const Weighing last = judge.weigh(std::array{genome, Genome{genome.switches}}, Care::careful);
-      finding = last.trials[0].finding;
-      if (finding.right()) {
-        return Winner{{genome.switches, genome.edits(), last.trials[0].rate},
+    const Genome genome = minimise(finalist, target, evaluator);
+    Verdict verdict = evaluator.validate(genome.source(target.precision));
+    if (verdict.right()) {
+      const Evaluation last = evaluator.evaluate(
+          sources_of(std::array{genome, Genome{genome.switches}}, target.precision), Effort::careful);
+      verdict = last.results[0].verdict;
+      if (verdict.right()) {
+        return Winner{{genome.switches, genome.edits(), last.results[0].rate},
                       last.v4,
                       last.v5,
                       count_changes(finalist) - count_changes(genome),
-                      last.trials[1].rate};
+                      last.results[1].rate};
       }
     }
-    rejections.push_back(finding.detail);
+    rejections.push_back(verdict.detail);
   }
   return std::nullopt;
 }

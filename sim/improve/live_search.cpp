@@ -1,38 +1,19 @@
 #include "sim/improve/live_search.hpp"
 
-#include "sim/improve/shelf.hpp"
+#include "sim/improve/saved_kernel.hpp"
 
 namespace rotor::improve {
 
-LiveSearch::LiveSearch(const Plan& plan, Engine engine)
-    : snapshot_{std::make_shared<Record>(Record{plan})},
-      thread_([this, plan, engine = std::move(engine)] { run(plan, engine); }) {}
-
-LiveSearch::Snapshot LiveSearch::snapshot() const {
-  const std::scoped_lock lock(mutex_);
-  return snapshot_;
-}
-
-void LiveSearch::publish(Snapshot snapshot) {
-  const std::scoped_lock lock(mutex_);
-  snapshot_ = std::move(snapshot);
-}
-
-void LiveSearch::run(const Plan& plan, const Engine& engine) {
-  Snapshot last = snapshot();
-  try {
-    last.record = std::make_shared<Record>(engine(plan, control_, [&](const Record& record, Phase phase) {
-      last = {std::make_shared<Record>(record), phase};
-      publish(last);
-    }));
-    if (last.record->winner) last.shelved_as = shelve_winner(*last.record);
-  } catch (const Abandoned&) {
-    return;
-  } catch (const std::exception& error) {
-    last.failure = error.what();
-  }
-  last.phase = Phase::over;
-  publish(last);
+LiveSearch::LiveSearch(const Plan& plan, Engine engine) : snapshot_({std::make_shared<Record>(Record{plan})}) {
+  worker_.post([this, plan, engine = std::move(engine)](const std::stop_token& cancelled) {
+    const std::stop_callback pass_on(cancelled, [this] { control_.cancel(); });
+    const auto publish = [this](const Record& record, Phase phase) {
+      snapshot_.exchange({std::make_shared<Record>(record), phase});
+    };
+    const Record record = engine(plan, control_, publish);
+    publish(record, Phase::finals);  // so that it can still be saved by hand if this fails
+    snapshot_.exchange({snapshot().record, Phase::over, record.winner ? save_winner(record) : ""});
+  });
 }
 
 }  // namespace rotor::improve

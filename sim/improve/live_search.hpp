@@ -1,14 +1,14 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
-#include <thread>
 
 #include "sim/improve/search.hpp"
+#include "support/synchronized.hpp"
+#include "support/worker.hpp"
 
 namespace rotor::improve {
 
-// A search on a thread of its own, which shelves its winner. Destroying it abandons the search.
+// A search in the background, which saves its winner. Destroying it cancels the search.
 class LiveSearch {
  public:
   using Engine = std::function<Record(const Plan&, Control&, const Observer&)>;
@@ -16,26 +16,19 @@ class LiveSearch {
   struct Snapshot {
     std::shared_ptr<const Record> record;
     Phase phase = Phase::starting;
-    std::filesystem::path shelved_as;
+    std::filesystem::path saved_as;
     std::string failure;
   };
 
   LiveSearch(const Plan& plan, Engine engine);
-  LiveSearch(const LiveSearch&) = delete;
-  LiveSearch& operator=(const LiveSearch&) = delete;
-  ~LiveSearch() { control_.abandon(); }
 
   Control& control() { return control_; }
-  Snapshot snapshot() const;
+  Snapshot snapshot() const { return snapshot_.get(); }
 
  private:
-  void run(const Plan& plan, const Engine& engine);
-  void publish(Snapshot snapshot);
-
   Control control_;
-  mutable std::mutex mutex_;
-  Snapshot snapshot_;
-  std::jthread thread_;
+  Synchronized<Snapshot> snapshot_;
+  Worker worker_{[this](const std::string& error) { snapshot_.exchange({snapshot().record, Phase::over, {}, error}); }};
 };
 
 }  // namespace rotor::improve

@@ -32,38 +32,38 @@ Genome Population::breed() {
 void Population::select(std::vector<Member> members) {
   // Of genomes with the same code the shortest stays, so patches that change nothing do not pile up.
   std::ranges::sort(members, {},
-                    [](const Member& member) { return std::pair(-member.trial.rate, member.genome.patches.size()); });
-  const std::string first_failure = members.front().trial.finding.detail;
+                    [](const Member& member) { return std::pair(-member.fitness.rate, member.genome.patches.size()); });
+  const std::string first_failure = members.front().fitness.verdict.detail;
   survivors_.clear();
   for (Member& member : members) {
-    const auto same_code = [&](const Member& survivor) { return survivor.trial.code == member.trial.code; };
-    if (!member.trial.finding.right() || std::ranges::any_of(survivors_, same_code)) continue;
+    const auto same_code = [&](const Member& survivor) { return survivor.fitness.code == member.fitness.code; };
+    if (!member.fitness.verdict.right() || std::ranges::any_of(survivors_, same_code)) continue;
     survivors_.push_back(std::move(member));
     if (std::ssize(survivors_) > plan_.population / children_a_survivor) break;
   }
   if (survivors_.empty()) throw std::runtime_error("no kernel survived: " + first_failure);
 }
 
-Generation Population::advance(Judge& judge) {
+Generation Population::advance(FitnessEvaluator& evaluator) {
   std::vector<Genome> genomes;
   genomes.reserve(survivors_.size() + plan_.population);
   for (const Member& survivor : survivors_) genomes.push_back(survivor.genome);
   for (int i = 0; i < plan_.population; ++i) genomes.push_back(breed());
-  const Weighing weighing = judge.weigh(genomes, Care::quick);
+  const Evaluation evaluation = evaluator.evaluate(sources_of(genomes, plan_.precision), Effort::quick);
 
   Generation generation;
   std::vector<Member> members;
   for (std::size_t i = 0; i < genomes.size(); ++i) {
-    const Trial& trial = weighing.trials[i];
-    members.push_back({genomes[i], trial});
+    const Fitness& fitness = evaluation.results[i];
+    members.push_back({genomes[i], fitness});
     if (i < survivors_.size()) continue;
-    tally_.count(trial.finding.outcome, trial.repeat);
-    if (trial.finding.right()) generation.rates.push_back(trial.rate);
+    tally_.count(fitness.verdict.outcome, fitness.repeat);
+    if (fitness.verdict.right()) generation.rates.push_back(fitness.rate);
   }
   select(std::move(members));
-  const auto& [best, trial] = survivors_.front();
+  const auto& [best, fitness] = survivors_.front();
   generation.tally = tally_;
-  generation.best = {best.switches, best.edits(), trial.rate};
+  generation.best = {best.switches, best.edits(), fitness.rate};
   return generation;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "sim/improve/evaluation/evaluator.hpp"
 #include "sim/improve/genetics/breeder.hpp"
-#include "sim/improve/judge.hpp"
 #include "sim/improve/record.hpp"
 
 namespace rotor::improve {
@@ -11,13 +11,13 @@ class Population {
  public:
   struct Member {
     Genome genome;
-    Trial trial;
+    Fitness fitness;
   };
 
   Population(const Plan& plan, const Target& target);
 
-  // Weighs a generation of children beside the survivors, whom one lucky timing therefore cannot keep alive.
-  Generation advance(Judge& judge);
+  // Evaluates a generation of children beside the survivors, whom one lucky timing therefore cannot keep alive.
+  Generation advance(FitnessEvaluator& evaluator);
   // Fastest first.
   std::span<const Member> survivors() const { return survivors_; }
 

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <optional>
 
+#include "sim/improve/evaluation/verdict.hpp"
 #include "sim/improve/genetics/edit.hpp"
 #include "sim/improve/genetics/switches.hpp"
-#include "sim/improve/trial/outcome.hpp"
 
 // What a search did, in terms that do not depend on this version's grammar. Rates are cell updates a second.
 namespace rotor::improve {
@@ -37,7 +37,7 @@ struct Tally {
   int total() const { return right + uncompiled + wrong + crashed + timed_out; }
 };
 
-struct Specimen {
+struct Variant {
   Switches switches;
   std::vector<Edit> edits;
   double rate = 0;
@@ -47,12 +47,12 @@ struct Generation {
   double seconds = 0;         // at its end
   std::vector<double> rates;  // of its children that were right
   Tally tally;                // since the start
-  Specimen best;              // so far
+  Variant best;               // so far
 };
 
 // Its rates were taken side by side.
 struct Winner {
-  Specimen specimen;
+  Variant variant;
   double v4 = 0, v5 = 0;
   int changes_dropped = 0;        // by minimising
   double rate_without_edits = 0;  // the same switches on the unedited source

@@ -2,10 +2,10 @@
 
 #include "sim/cardiac/tissue/tissue.hpp"
 #include "sim/gpu/device.hpp"
+#include "sim/improve/evaluation/gpu_evaluator.hpp"
 #include "sim/improve/finals.hpp"
 #include "sim/improve/population.hpp"
-#include "sim/improve/shelf.hpp"
-#include "sim/improve/trial/gpu_judge.hpp"
+#include "sim/improve/saved_kernel.hpp"
 #include "support/error.hpp"
 #include "support/host.hpp"
 
@@ -16,17 +16,18 @@ constexpr std::size_t max_finalists = 5;
 
 }  // namespace
 
-Record run_search(Record record, const Target& target, Judge& judge, Control& control, const Observer& observe) {
+Record run_search(Record record, const Target& target, FitnessEvaluator& evaluator, Control& control,
+                  const Observer& observe) {
   record.subject = Grammar::of_subject().source();
   observe(record, Phase::starting);
-  const Weighing start = judge.weigh(std::array{Genome{}}, Care::careful);
-  if (!start.trials[0].finding.right()) {
-    throw std::runtime_error("the unchanged kernel fails: " + start.trials[0].finding.detail);
+  const Evaluation start = evaluator.evaluate(std::array{Genome{}.source(target.precision)}, Effort::careful);
+  if (!start.results[0].verdict.right()) {
+    throw std::runtime_error("the unchanged kernel fails: " + start.results[0].verdict.detail);
   }
   record.v4 = start.v4;
   record.v5 = start.v5;
   record.generations = {
-      {control.seconds_unpaused(), {start.trials[0].rate}, {}, {starting_switches(), {}, start.trials[0].rate}}};
+      {control.seconds_unpaused(), {start.results[0].rate}, {}, {starting_switches(), {}, start.results[0].rate}}};
 
   Population population(record.plan, target);
   const auto time_for_another = [&] {
@@ -35,8 +36,8 @@ Record run_search(Record record, const Target& target, Judge& judge, Control& co
   };
   do {
     observe(record, Phase::breeding);
-    control.checkpoint();
-    record.generations.push_back(population.advance(judge));
+    control.wait_if_paused();
+    record.generations.push_back(population.advance(evaluator));
     record.generations.back().seconds = control.seconds_unpaused();
   } while (time_for_another());
 
@@ -45,7 +46,7 @@ Record run_search(Record record, const Target& target, Judge& judge, Control& co
   for (const Population::Member& survivor : population.survivors()) {
     if (finalists.size() < max_finalists) finalists.push_back(survivor.genome);
   }
-  record.winner = choose_winner(finalists, target, judge, record.rejections);
+  record.winner = choose_winner(finalists, target, evaluator, record.rejections);
   return record;
 }
 
@@ -62,7 +63,7 @@ void require_searchable(const Plan& plan) {
   }
   // A worker holds two tissues, and one of 1.5 times the side stands in for them.
   try {
-    cardiac::Tissue::check_fits(plan.n * 3 / 2, plan.precision, cardiac::Place::gpu);
+    cardiac::Tissue::check_fits(plan.n * 3 / 2, plan.precision, cardiac::gpu_backend());
   } catch (const InputError&) {
     refuse("the GPU has too little free memory for a search at n = {}", plan.n);
   }
@@ -70,10 +71,11 @@ void require_searchable(const Plan& plan) {
 
 Record search_on_gpu(const Plan& plan, Control& control, const Observer& observe) {
   require_searchable(plan);
-  std::filesystem::create_directories(shelf_folder());
+  std::filesystem::create_directories(saved_kernel_folder());
   const Target target = Target::this_gpu(plan.precision);
-  GpuJudge judge({target, plan.n, plan.compilers, plan.seed, shelf_folder()}, control);
-  return run_search({plan, gpu::device().name}, target, judge, control, observe);
+  GpuEvaluator evaluator({plan.precision, target.capability, plan.n, plan.compilers, plan.seed, saved_kernel_folder()},
+                         control);
+  return run_search({plan, gpu::device().name}, target, evaluator, control, observe);
 }
 
 }  // namespace rotor::improve

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "sim/improve/control.hpp"
-#include "sim/improve/judge.hpp"
+#include "sim/improve/evaluation/control.hpp"
+#include "sim/improve/evaluation/evaluator.hpp"
 #include "sim/improve/record.hpp"
 
 namespace rotor::improve {
@@ -12,7 +12,8 @@ enum class Phase { starting, breeding, finals, over };
 using Observer = std::function<void(const Record&, Phase)>;
 
 // Breeds one generation, and as many more as fit in the plan's time, and then chooses the winner.
-Record run_search(Record record, const Target& target, Judge& judge, Control& control, const Observer& observe);
+Record run_search(Record record, const Target& target, FitnessEvaluator& evaluator, Control& control,
+                  const Observer& observe);
 
 // As many as there are processors, or children to compile.
 int default_compilers();

@@ -10,9 +10,16 @@
 
 #include "sim/gpu/device.hpp"
 
-#define SKIP_WITHOUT_GPU()                 \
-  if (!::rotor::gpu::device().available()) \
-  GTEST_SKIP() << "needs an NVIDIA GPU: " << ::rotor::gpu::device().unavailable_reason
+// Skips a test that needs the GPU, unless the reason is empty. On a GPU host, ROTOR_REQUIRE_GPU=1 makes that a failure.
+#define SKIP_GPU_TEST_IF(reason, needs)                                                      \
+  do {                                                                                       \
+    if (const std::string why = (reason); !why.empty()) {                                    \
+      if (std::getenv("ROTOR_REQUIRE_GPU") != nullptr) FAIL() << "needs " needs ": " << why; \
+      GTEST_SKIP() << "needs " needs ": " << why;                                            \
+    }                                                                                        \
+  } while (false)
+
+#define SKIP_WITHOUT_GPU() SKIP_GPU_TEST_IF(::rotor::gpu::device().unavailable_reason, "an NVIDIA GPU")
 
 namespace rotor::test {
 

@@ -1,11 +1,10 @@
 #pragma once
 
 #include "sim/gpu/nvrtc.hpp"
-#include "sim/improve/trial/serve.hpp"
+#include "sim/improve/evaluation/serve.hpp"
 #include "tests/helpers/helpers.hpp"
 
-#define SKIP_WITHOUT_NVRTC() \
-  if (!::rotor::gpu::nvrtc_unavailable_reason().empty()) GTEST_SKIP() << ::rotor::gpu::nvrtc_unavailable_reason()
+#define SKIP_WITHOUT_NVRTC() SKIP_GPU_TEST_IF(::rotor::gpu::nvrtc_unavailable_reason(), "NVRTC")
 
 namespace rotor::test {
 

@@ -26,10 +26,10 @@ State state_of(const TracePlayer& player, const flow::DataState& state, int memo
   return held_before || trace.data[state.data].home == memory ? State::stale : State::absent;
 }
 
-void draw_instance(const TracePlayer& player, const flow::DataState& state, int memory, ui::Rect box) {
+void draw_instance(const TracePlayer& player, const flow::DataState& datum, int memory, ui::Rect box) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const ui::Palette& colours = ui::palette();
-  const State state = state_of(player, state, memory);
+  const State state = state_of(player, datum, memory);
   const float rounding = ui::px(12), small = ui::px(ui::small_text);
   if (state == State::absent) {
     list.AddRect(box.min, box.max, colours.line, rounding, 0, ui::px(2));
@@ -37,8 +37,8 @@ void draw_instance(const TracePlayer& player, const flow::DataState& state, int 
   }
   const bool valid = state == State::valid;
   list.AddRectFilled(box.min, box.max, valid ? colour_of_memory(memory) : colours.control, rounding);
-  const std::string& name = player.trace()->data[state.data].name;
-  const std::string words = state.values.empty() ? name : fmt::format("{} = {:g}", name, state.values[memory]);
+  const std::string& name = player.trace()->data[datum.data].name;
+  const std::string words = datum.values.empty() ? name : fmt::format("{} = {:g}", name, datum.values[memory]);
   const float usual = std::min(ui::px(40), 0.42F * box.size().y);
   const float size =
       usual * std::min(1.0F, 0.9F * box.size().x / std::max(ui::text_width(words, usual, ui::Face::bold), 1.0F));

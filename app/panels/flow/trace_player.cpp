@@ -17,32 +17,26 @@ std::string TracePlayer::unavailable_reason(const flow::Program& program) {
 void TracePlayer::ask_for(const flow::Program& program) {
   if (const std::string reason = unavailable_reason(program); !reason.empty()) return notices_.error(reason);
   program_ = program;
-  run_wanted_ = flow::unavailable_reason(program).empty();
-  if (!run_wanted_) return show(flow::recording(*flow::recording_of(program)), Origin::recording);
-  if (!running()) start_run();
+  worker_.cancel();
+  if (!flow::unavailable_reason(program).empty())
+    return show(flow::recording(*flow::recording_of(program)), Origin::recording);
+  worker_.post([this, program](const std::stop_token& superseded) {
+    if (!superseded.stop_requested()) run(program, superseded);
+  });
 }
 
 void TracePlayer::open(const std::filesystem::path& file) {
   show(flow::load_trace(file), Origin::file);
-  run_wanted_ = false;
+  worker_.cancel();
 }
 
-void TracePlayer::start_run() {
-  program_running_ = program_;
-  run_ = std::async(std::launch::async, flow::run, program_);
-}
-
-void TracePlayer::finish_run() {
-  std::future<flow::Trace> finished = std::move(run_);
-  if (!run_wanted_) return;
-  if (program_running_ != program_) return start_run();
-  try {
-    show(finished.get(), Origin::run);
-  } catch (const std::exception& error) {
-    const std::optional<std::string> name = flow::recording_of(program_);
-    notices_.error(fmt::format("The run failed{}: {}", name ? ", so this is a recording" : "", error.what()));
-    if (name) show(flow::recording(*name), Origin::recording);
-  }
+void TracePlayer::run(const flow::Program& program, const std::stop_token& superseded) try {
+  finished_.exchange(Run{flow::run(program), Origin::run, superseded});
+} catch (const std::exception& error) {
+  if (superseded.stop_requested()) return;
+  const std::optional<std::string> name = flow::recording_of(program);
+  notices_.error(fmt::format("The run failed{}: {}", name ? ", so this is a recording" : "", error.what()));
+  if (name) finished_.exchange(Run{flow::recording(*name), Origin::recording, superseded});
 }
 
 // The lesson is told step by step, and a moved task leaves it where it was. The others open with the whole picture.
@@ -56,7 +50,8 @@ void TracePlayer::show(flow::Trace trace, Origin origin) {
 
 void TracePlayer::update() {
   pointed_ = std::exchange(next_pointed_, -1);
-  if (running() && run_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) finish_run();
+  if (auto done = finished_.exchange(std::nullopt); done && !done->superseded.stop_requested())
+    show(std::move(done->trace), done->origin);
   // Any program plays for about as long.
   constexpr double seconds_to_play = 12;
   if (!playing_ || seconds_on_step() < std::min(seconds_to_play / steps(), 2.0)) return;

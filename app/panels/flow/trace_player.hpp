@@ -1,10 +1,11 @@
 #pragma once
 
 #include <filesystem>
-#include <future>
 
 #include "app/shell/notices.hpp"
 #include "sim/flow/program.hpp"
+#include "support/synchronized.hpp"
+#include "support/worker.hpp"
 
 namespace rotor::app::dataflow {
 
@@ -24,7 +25,9 @@ class TracePlayer {
   void update();
 
   const flow::Program& program() const { return program_; }
-  bool running() const { return run_.valid(); }
+  bool running() const {
+    return worker_.unfinished() > 0 || finished_.with([](const auto& run) { return run.has_value(); });
+  }
   const flow::Trace* trace() const { return trace_ ? &*trace_ : nullptr; }
   Origin origin() const { return origin_; }
   // "Recorded on NVIDIA H100 with CUDASTF 3.2.0"
@@ -44,8 +47,13 @@ class TracePlayer {
   void point_at(int step) { next_pointed_ = step; }
 
  private:
-  void start_run();
-  void finish_run();
+  struct Run {
+    flow::Trace trace;
+    Origin origin;
+    std::stop_token superseded;
+  };
+
+  void run(const flow::Program& program, const std::stop_token& superseded);
   void show(flow::Trace trace, Origin origin);
 
   Notices& notices_;
@@ -57,9 +65,8 @@ class TracePlayer {
   Stopwatch since_step_;
   int pointed_ = -1;
   int next_pointed_ = -1;
-  std::future<flow::Trace> run_;
-  flow::Program program_running_;
-  bool run_wanted_ = false;  // false once a file or a recording has taken its place
+  Synchronized<std::optional<Run>> finished_;
+  Worker worker_{[this](const std::string& error) { notices_.error(error); }};
 };
 
 }  // namespace rotor::app::dataflow

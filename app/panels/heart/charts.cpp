@@ -21,8 +21,8 @@ ui::Rect take_the_rest() {
 
 // Its place in the heat map.
 std::pair<int, int> column_and_row(const Setup& setup) {
-  if (find_kernel(setup.kernel).tuning == KernelInfo::Tuning::block) return {setup.block.width, setup.block.height};
-  return {setup.strip.bytes / bytes_of(setup.precision), setup.strip.depth};
+  const ShapeOptions& shape = *find_kernel(setup.kernel).shape;
+  return {setup.get(shape.across) / (shape.across.in_bytes ? bytes_of(setup.precision) : 1), setup.get(shape.down)};
 }
 
 void draw_roof(const char* name, double bandwidth, double flops, double from, double to, ImU32 colour) {
@@ -48,12 +48,12 @@ void set_log_ticks(ImAxis axis, double low, double high) {
 
 }  // namespace
 
-const BenchResult* fastest_of(const BenchmarkJob::Progress& measured) {
+const BenchResult* fastest_of(const BenchmarkJob::Results& measured) {
   const auto fastest = std::ranges::min_element(measured.results, {}, &BenchResult::seconds_per_step);
   return fastest != measured.results.end() ? &*fastest : nullptr;
 }
 
-void draw_speedups(const BenchmarkJob::Progress& measured) {
+void draw_speedups(const BenchmarkJob::Results& measured) {
   const BenchResult& baseline = measured.results.front();
   const ui::Rect room = take_the_rest();
   ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -62,13 +62,13 @@ void draw_speedups(const BenchmarkJob::Progress& measured) {
               bar = std::min(0.33F * row_height, ui::px(36));
   float middle = room.min.y + row_height / 2;
   for (const BenchResult& result : measured.results) {
-    const KernelInfo& kernel = find_kernel(result.what.setup.kernel);
+    const KernelInfo& kernel = result.kernel();
     const double speedup = baseline.seconds_per_step / result.seconds_per_step;
     const float end =
         left + std::max(longest * static_cast<float>(fastest_of(measured)->seconds_per_step / result.seconds_per_step),
                         ui::px(3));
     list.AddRectFilled({left, middle - bar}, {end, middle + bar},
-                       ui::palette().series[kernel.place == Place::gpu ? 0 : 1], ui::px(6));
+                       ui::palette().series[kernel.backend == &gpu_backend() ? 0 : 1], ui::px(6));
     const auto two_lines = [&](float x, const std::string& large, const std::string& small) {
       ui::draw_label(list, large, {x, middle + ui::px(8)}, {0, 1}, ui::px(ui::title_text), ui::palette().text);
       ui::draw_label(list, small, {x, middle + ui::px(8)}, {0, 0}, ui::px(ui::small_text + 1), ui::palette().muted, 0,
@@ -81,15 +81,13 @@ void draw_speedups(const BenchmarkJob::Progress& measured) {
   }
 }
 
-void draw_shape_map(const BenchmarkJob::Progress& measured) {
+void draw_shape_map(const BenchmarkJob::Results& measured) {
   std::set<int> columns, rows;
   for (const BenchCase& what : measured.cases) {
     columns.insert(column_and_row(what.setup).first);
     rows.insert(column_and_row(what.setup).second);
   }
-  const bool of_blocks = find_kernel(measured.cases.front().setup.kernel).tuning == KernelInfo::Tuning::block;
-  ui::note(of_blocks ? "G cell updates a second, by block width (across) and height (down)"
-                     : "G cell updates a second, by strip width in cells (across) and steps a pass (down)");
+  ui::note(fmt::format("G cell updates a second, by {}", find_kernel(measured.cases.front().setup.kernel).shape->axes));
   const ui::Rect room = take_the_rest();
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const ImVec2 origin = room.min + ui::px(56, 42);
@@ -127,19 +125,19 @@ void draw_shape_map(const BenchmarkJob::Progress& measured) {
   }
 }
 
-void draw_roofline(const BenchmarkJob::Progress& measured, Place place) {
+void draw_roofline(const BenchmarkJob::Results& measured, const Backend& backend) {
   struct Dot {
     const char* name;
     double intensity, gigaflops;
   };
-  const Ceilings& roofs = measured.ceilings.at(place);
+  const Ceilings& roofs = measured.ceilings.at(&backend);
   std::vector<Dot> dots;
   double left = 0.3, right = 3 * roofs.flops / roofs.memory_bandwidth, bottom = left * roofs.memory_bandwidth * 1e-9;
   for (const BenchResult& result : measured.results) {
-    const KernelInfo& kernel = find_kernel(result.what.setup.kernel);
-    if (kernel.place != place) continue;
+    const KernelInfo& kernel = result.kernel();
+    if (kernel.backend != &backend) continue;
     const Dot& dot = dots.emplace_back(
-        Dot{kernel.name, flops_per_update / result.bytes_per_update, gigaflops(result.cells_per_second())});
+        Dot{kernel.name.c_str(), flops_per_update / result.bytes_per_update, gigaflops(result.cells_per_second())});
     right = std::max(right, 3 * dot.intensity);
     bottom = std::min(bottom, 0.5 * dot.gigaflops);
   }

@@ -5,11 +5,11 @@
 // Each fills the room that is left with what a job has measured so far.
 namespace rotor::app::heart {
 
-void draw_speedups(const cardiac::BenchmarkJob::Progress& measured);
-void draw_shape_map(const cardiac::BenchmarkJob::Progress& measured);
-void draw_roofline(const cardiac::BenchmarkJob::Progress& measured, cardiac::Place place);
+void draw_speedups(const cardiac::BenchmarkJob::Results& measured);
+void draw_shape_map(const cardiac::BenchmarkJob::Results& measured);
+void draw_roofline(const cardiac::BenchmarkJob::Results& measured, const cardiac::Backend& backend);
 
 // Null if there are no results.
-const cardiac::BenchResult* fastest_of(const cardiac::BenchmarkJob::Progress& measured);
+const cardiac::BenchResult* fastest_of(const cardiac::BenchmarkJob::Results& measured);
 
 }  // namespace rotor::app::heart

@@ -10,11 +10,11 @@ void Heart::load(const Scenario& scenario) {
 
 // The session turns these over itself, since the snapshot may be a slow step behind.
 void Heart::toggle_running() {
-  client.post([](Session& session) { session.set_running(!session.running()); });
+  client.post([](Session& session) { session.set_running(!session.pacer().running()); });
 }
 
 void Heart::toggle_full_speed() {
-  client.post([](Session& session) { session.set_full_speed(!session.full_speed()); });
+  client.post([](Session& session) { session.pacer().set_full_speed(!session.pacer().full_speed()); });
 }
 
 void Heart::single_step() { client.post(&Session::single_step); }

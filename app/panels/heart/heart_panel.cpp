@@ -47,20 +47,20 @@ void HeartPanel::set_visible(bool visible) {
 }
 
 void HeartPanel::suspend_session_if_needed() {
-  const bool held = !visible_ || measurements_.running();
-  if (std::exchange(suspended_, held) != held)
-    heart_.client.post([held](Session& session) { session.set_suspended(held); });
+  const bool suspended = !visible_ || measurements_.running();
+  if (std::exchange(suspended_, suspended) != suspended)
+    heart_.client.post([suspended](Session& session) { session.pacer().suspended = suspended; });
 }
 
 std::vector<Shortcut> HeartPanel::shortcuts() { return heart_shortcuts(heart_, exporter_, measurements_); }
 
 std::string HeartPanel::status() const {
   const Snapshot::Lane& lane = heart_.main();
-  const Place place = lane.kernel().place;
+  const Backend& backend = *lane.kernel().backend;
   const std::string& no_interop = heart_.client.no_interop_reason();
-  std::string line = fmt::format("{0} on {1}  ·  {2} × {2} cells in {3}", lane.setup.kernel, hardware_name(place),
+  std::string line = fmt::format("{0} on {1}  ·  {2} × {2} cells in {3}", lane.setup.kernel, backend.hardware(),
                                  lane.scenario().n, name_of(lane.setup.precision));
-  if (place == Place::gpu)
+  if (!backend.traits.shares_host_memory)
     line += no_interop.empty() ? "  ·  CUDA-GL interop" : "  ·  no interop, so the picture is copied: " + no_interop;
   if (lane.seconds_per_step > 0) line += fmt::format("  ·  {} a step", format_seconds(lane.seconds_per_step));
   if (exporter_.recording()) line += fmt::format("  ·  recording, {} frames", exporter_.recorded_frames());

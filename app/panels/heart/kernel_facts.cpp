@@ -4,6 +4,7 @@
 
 #include "app/ui/code.hpp"
 #include "app/ui/widgets.hpp"
+#include "sim/cardiac/kernels/cpu_options.hpp"
 #include "sim/cardiac/kernels/kernels.hpp"
 #include "support/embedded.hpp"
 #include "support/units.hpp"
@@ -36,7 +37,7 @@ void draw_kernel_resources(const Heart& heart) {
     fact("Occupancy", fmt::format("{:.0f}%", 100 * resources->occupancy));
   } else {
     fact("Threads", std::to_string(threads_used(lane.setup)));
-    if (lane.kernel().tuning == cardiac::KernelInfo::Tuning::cache_strip) fact("Vectors", cardiac::simd_target());
+    if (lane.kernel().has_option(cardiac::threads_option)) fact("Vectors", cardiac::simd_target());
   }
   fact("Steps between trips to memory", std::to_string(layout.steps_per_pass));
   fact("Bytes moved a cell and step", format_number(layout.values_moved * bytes_of(lane.setup.precision)));

@@ -11,8 +11,8 @@ using namespace cardiac;
 void draw_versions(Heart& heart) {
   int chosen = -1;
   const std::vector<ui::Choice> choices = kernel_choices(heart, heart.main().setup.kernel, "", chosen);
-  if (ui::choose(choices, chosen, 3)) heart.choose_kernel(kernel_menu()[chosen].name);
-  if (const std::string reason = kernel_table().back().unavailable_reason(); !reason.empty())
+  if (ui::choose(choices, chosen, 3)) heart.choose_kernel(kernel_table()[chosen].get().name);
+  if (const std::string reason = gpu_backend().unavailable_reason(); !reason.empty())
     ui::note("The others need a GPU: " + reason + ".");
 }
 
@@ -39,43 +39,39 @@ void draw_grid_size(Heart& heart) {
         [n](Session& session) { session.configure([n](Simulation& simulation) { simulation.set_grid_size(n); }); });
 }
 
-void draw_block_shape(Heart& heart) {
-  BlockShape block = heart.main().setup.block;
-  const float width = ui::share_of_row(2);
-  const bool new_width = ui::number_field("Block width", block.width, "Threads along a row", width);
-  ImGui::SameLine();
-  const bool new_height = ui::number_field("Block height", block.height, "Rows in a block", width);
-  if (new_width || new_height) heart.client.change_setup([block](Setup& setup) { setup.block = block; });
-}
-
-void draw_cache_strip(Heart& heart) {
+void draw_option(Heart& heart, const KernelOption& option, float width) {
   const Setup& setup = heart.main().setup;
-  double cells = static_cast<double>(setup.strip.bytes) / bytes_of(setup.precision), depth = setup.strip.depth;
-  const float width = ui::share_of_row(2);
-  bool changed =
-      ui::slider("Width", cells, 32, 2048, fmt::format("{:.0f}", cells), "The most cells across a strip", true, width);
-  ImGui::SameLine();
-  changed |=
-      ui::slider("Steps", depth, 1, 16, fmt::format("{:.0f}", depth), "Steps between trips to memory", false, width);
-  const CacheStrip strip{static_cast<int>(std::lround(cells / 16)) * 16 * bytes_of(setup.precision),
-                         static_cast<int>(std::lround(depth))};
-  if (changed && strip != setup.strip) heart.client.change_setup([strip](Setup& next) { next.strip = strip; });
+  int value = setup.get(option);
+  if (option.control == KernelOption::Control::field) {
+    if (int typed = value; ui::number_field(option.label, typed, option.help, width)) value = typed;
+  } else if (option.control == KernelOption::Control::checkbox) {
+    if (bool on = value != 0; ui::checkbox(option.label, on, option.help)) value = on ? 1 : 0;
+  } else if (option.control == KernelOption::Control::slider) {
+    // A row's width moves in whole vectors of cells.
+    const int unit = option.in_bytes ? bytes_of(setup.precision) : 1, step = option.in_bytes ? 16 : 1;
+    const double low = option.in_bytes ? 32 : option.low, high = option.high / (option.in_bytes ? sizeof(double) : 1);
+    double shown = static_cast<double>(value) / unit;
+    if (ui::slider(option.label, shown, low, high, fmt::format("{:.0f}", shown), option.help, option.in_bytes, width))
+      value = static_cast<int>(std::lround(shown / step)) * step * unit;
+  }
+  if (value != setup.get(option))
+    heart.client.change_setup([&option, value](Setup& next) { next = next.with(option, value); });
 }
 
-void draw_tuning(Heart& heart) {
+void draw_options(Heart& heart) {
   const KernelInfo& kernel = heart.main().kernel();
-  if (kernel.tuning == KernelInfo::Tuning::block) {
-    ui::heading("Block width and height");
-    draw_block_shape(heart);
-  } else if (kernel.tuning == KernelInfo::Tuning::cache_strip) {
-    ui::heading("Block in the cache");
-    draw_cache_strip(heart);
+  ui::heading(kernel.shape != nullptr ? kernel.shape->title : "Block");
+  if (kernel.shape != nullptr) {
+    const float width = ui::share_of_row(2);
+    draw_option(heart, kernel.shape->across, width);
+    ImGui::SameLine();
+    draw_option(heart, kernel.shape->down, width);
   } else {
-    ui::heading("Block");
     ImGui::AlignTextToFramePadding();
-    ui::text(kernel.place == Place::gpu ? "This version chooses its own." : "This version has none.",
+    ui::text(heart.main().layout.resources ? "This version chooses its own." : "This version has none.",
              ui::palette().muted);
   }
+  for (const KernelOption* option : kernel.options) draw_option(heart, *option, ui::whole_row);
   if (ui::button("Show blocks and halos", "Draw how this version cuts up the tissue (B)",
                  {ui::whole_row, heart.view.show_blocks})) {
     heart.view.show_blocks = !heart.view.show_blocks;
@@ -87,7 +83,7 @@ void draw_tuning(Heart& heart) {
 std::vector<ui::Choice> kernel_choices(const Heart& heart, const std::string& current, const std::string& id,
                                        int& chosen) {
   std::vector<ui::Choice> choices;
-  for (const KernelInfo& kernel : kernel_menu()) {
+  for (const KernelInfo& kernel : kernel_table()) {
     if (kernel.name == current) chosen = static_cast<int>(choices.size());
     const std::string reason = kernel.unavailable_reason(heart.main().setup.precision);
     choices.push_back(
@@ -109,7 +105,7 @@ void draw_kernel_tab(Heart& heart) {
                      precision)) {
     heart.client.change_setup([precision](Setup& setup) { setup.precision = precision; });
   }
-  draw_tuning(heart);
+  draw_options(heart);
   ui::heading("Show");
   ui::choose_one({{"Tissue##stage", "The running simulation (G goes through these)"},
                   {"Source", "The code of this version, as it was compiled"},

@@ -13,12 +13,12 @@ void cycle(Enum& value, Enum last) {
 
 void next_kernel(Heart& heart, int direction) {
   heart.client.change_setup([direction](Setup& setup) {
-    const auto table = kernel_menu();
-    auto index = &find_kernel(setup.kernel) - table.data();
+    const auto table = kernel_table();
+    auto index = std::ranges::find(table, setup.kernel, &KernelInfo::name) - table.begin();
     do {
       index = (index + direction + std::ssize(table)) % std::ssize(table);
-    } while (!table[index].unavailable_reason(setup.precision).empty());
-    setup.kernel = table[index].name;
+    } while (!table[index].get().unavailable_reason(setup.precision).empty());
+    setup.kernel = table[index].get().name;
   });
 }
 
@@ -35,7 +35,7 @@ std::vector<Shortcut> heart_shortcuts(Heart& heart, Exporter& exporter, Measurem
   const auto scale_pace = [&](double factor) {
     return [&heart, factor] {
       heart.client.post([pace = std::clamp(heart.snapshot().pace * factor, 1.0, 1000.0)](Session& session) {
-        session.set_pace(pace);
+        session.pacer().pace = pace;
       });
     };
   };

@@ -9,26 +9,25 @@ namespace rotor::app::heart {
 namespace {
 using namespace cardiac;
 
-// The chosen version if it has a shape to sweep, and otherwise the last one at its place that has.
+// The chosen version if it has a shape to sweep, and otherwise the last one on its back end that has.
 const KernelInfo& kernel_to_sweep(const KernelInfo& chosen) {
   const KernelInfo* found = &chosen;
   for (const KernelInfo& kernel : kernel_table()) {
-    if (chosen.tuning == KernelInfo::Tuning::none && kernel.place == chosen.place && kernel.tuning != chosen.tuning)
-      found = &kernel;
+    if (chosen.shape == nullptr && kernel.backend == chosen.backend && kernel.shape != nullptr) found = &kernel;
   }
   return *found;
 }
 
-std::string conditions(const BenchmarkJob::Progress& measured) {
+std::string conditions(const BenchmarkJob::Results& measured) {
   const BenchCase& what = measured.cases.back();
-  const Place first = find_kernel(measured.cases.front().setup.kernel).place,
-              last = find_kernel(what.setup.kernel).place;
+  const Backend &first = *find_kernel(measured.cases.front().setup.kernel).backend,
+                &last = *find_kernel(what.setup.kernel).backend;
   return fmt::format("{0} × {0} cells in {1}{2}, on {3}{4}{5}", what.n, name_of(what.setup.precision),
-                     what.scars ? " with scars" : "", hardware_name(first),
-                     first != last ? " and " + hardware_name(last) : "", measured.cancelled ? " (cancelled)" : "");
+                     what.scars ? " with scars" : "", first.hardware(),
+                     &first != &last ? " and " + last.hardware() : "", measured.cancelled ? " (cancelled)" : "");
 }
 
-std::string title_of(Stage stage, const Heart& heart, const BenchmarkJob::Progress& measured) {
+std::string title_of(Stage stage, const Heart& heart, const BenchmarkJob::Results& measured) {
   if (stage == Stage::roofline) return "Roofline";
   if (stage == Stage::speedups)
     return "Speed-up over " + (measured.results.empty() ? "serial" : measured.results.front().what.setup.kernel);
@@ -57,12 +56,12 @@ void Measurements::start(const Heart& heart) {
 
 void Measurements::update(Heart& heart) {
   if (!shapes_ || !shapes_->finished() || std::exchange(sweep_applied_, true)) return;
-  const BenchmarkJob::Progress measured = shapes_->progress();
+  const BenchmarkJob::Results measured = shapes_->results();
   const BenchResult* const best = fastest_of(measured);
   if (measured.cancelled || best == nullptr) return;
   heart.client.change_setup([found = best->what.setup](Setup& setup) {
-    setup.block = found.block;
-    setup.strip = found.strip;
+    const ShapeOptions& shape = *find_kernel(found.kernel).shape;
+    setup = setup.with(shape.across, found.get(shape.across)).with(shape.down, found.get(shape.down));
   });
   heart.services.notices.info(fmt::format("{} now uses the best shape", best->what.setup.kernel));
 }
@@ -70,8 +69,8 @@ void Measurements::update(Heart& heart) {
 void Measurements::draw(Heart& heart, ui::Rect where) {
   const Stage stage = heart.view.stage;
   BenchmarkJob* const job = (stage == Stage::shapes ? shapes_ : versions_).get();
-  const BenchmarkJob::Progress measured = job != nullptr ? job->progress() : BenchmarkJob::Progress{.finished = true};
-  const bool with_buttons = !heart.services.presenting || !measured.finished;
+  const BenchmarkJob::Results measured = job != nullptr ? job->results() : BenchmarkJob::Results{};
+  const bool with_buttons = !heart.services.presenting || (job != nullptr && !job->finished());
   const ui::Rect buttons = with_buttons ? ui::cut_top(where, ImGui::GetFrameHeight()) : ui::Rect{};
   ui::area("measure", buttons, [&] { draw_buttons(heart, job, measured, where); });
   ui::card("chart", where, [&] {
@@ -88,13 +87,13 @@ void Measurements::draw(Heart& heart, ui::Rect where) {
   });
 }
 
-void Measurements::draw_buttons(Heart& heart, BenchmarkJob* job, const BenchmarkJob::Progress& measured,
+void Measurements::draw_buttons(Heart& heart, BenchmarkJob* job, const BenchmarkJob::Results& measured,
                                 ui::Rect chart) {
   const float width = ui::px(150);
-  if (!measured.finished) {
+  if (job != nullptr && !job->finished()) {
     if (ui::button("Cancel", "Keep what has been measured so far", {width})) job->cancel();
     ImGui::SameLine();
-    return ui::progress_bar(measured.fraction, measured.doing);
+    return ui::progress_bar(job->progress().fraction, job->progress().text);
   }
   const std::string nothing_yet = measured.results.empty() ? "Measure first" : "";
   const std::string name = heart.view.stage == Stage::shapes     ? "block-sweep"
@@ -109,16 +108,18 @@ void Measurements::draw_buttons(Heart& heart, BenchmarkJob* job, const Benchmark
   ImGui::SameLine();
   if (ui::button("Measure", "Enter", {width, true, running() ? "Another measurement is running" : ""})) start(heart);
   if (heart.view.stage != Stage::roofline || measured.ceilings.size() < 2) return;
-  for (const auto& [place, label] : {std::pair{Place::host, "CPU"}, {Place::gpu, "GPU"}}) {
-    ImGui::SameLine(0, place == Place::host ? ui::px(40) : -1);
-    if (ui::button(label, hardware_name(place), {ui::px(90), place == roofline_place_})) roofline_place_ = place;
+  for (const Backend* backend : {&host_backend(), &gpu_backend()}) {
+    ImGui::SameLine(0, backend == &host_backend() ? ui::px(40) : -1);
+    if (ui::button(backend->traits.name, backend->hardware(), {ui::px(90), backend == roofline_backend_}))
+      roofline_backend_ = backend;
   }
 }
 
-void Measurements::draw_chart(Stage stage, const BenchmarkJob::Progress& measured) {
+void Measurements::draw_chart(Stage stage, const BenchmarkJob::Results& measured) {
   if (stage == Stage::speedups) draw_speedups(measured);
   if (stage == Stage::shapes) draw_shape_map(measured);
-  if (stage == Stage::roofline && measured.ceilings.contains(roofline_place_)) draw_roofline(measured, roofline_place_);
+  if (stage == Stage::roofline && measured.ceilings.contains(roofline_backend_))
+    draw_roofline(measured, *roofline_backend_);
 }
 
 }  // namespace rotor::app::heart

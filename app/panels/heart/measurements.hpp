@@ -21,14 +21,14 @@ class Measurements {
   const cardiac::BenchmarkJob* shapes() const { return shapes_.get(); }
 
  private:
-  void draw_buttons(Heart& heart, cardiac::BenchmarkJob* job, const cardiac::BenchmarkJob::Progress& measured,
+  void draw_buttons(Heart& heart, cardiac::BenchmarkJob* job, const cardiac::BenchmarkJob::Results& measured,
                     ui::Rect where);
-  void draw_chart(Stage stage, const cardiac::BenchmarkJob::Progress& measured);
+  void draw_chart(Stage stage, const cardiac::BenchmarkJob::Results& measured);
 
   std::unique_ptr<cardiac::BenchmarkJob> versions_;
   std::unique_ptr<cardiac::BenchmarkJob> shapes_;
   bool sweep_applied_ = false;
-  cardiac::Place roofline_place_ = cardiac::find_kernel("auto").place;
+  const cardiac::Backend* roofline_backend_ = cardiac::find_kernel("auto").backend;
 };
 
 }  // namespace rotor::app::heart

@@ -26,7 +26,8 @@ std::string verdict(const Snapshot& snapshot) {
 
 RaceView::RaceView() {
   const KernelInfo& fastest = find_kernel("auto");
-  kernels_ = {std::ranges::find(kernel_table(), fastest.place, &KernelInfo::place)->name, fastest.name};
+  const KernelTable table = kernel_table();
+  kernels_ = {std::ranges::find(table, fastest.backend, &KernelInfo::backend)->get().name, fastest.name};
 }
 
 void RaceView::start(Heart& heart) const {
@@ -67,7 +68,7 @@ void RaceView::draw_lane(Heart& heart, ui::Rect where, TissueWidget& tissue, int
       int chosen = -1;
       const std::vector<ui::Choice> choices = kernel_choices(heart, kernels_[lane], id, chosen);
       if (!ui::choose(choices, chosen)) return;
-      kernels_[lane] = kernel_menu()[chosen].name;
+      kernels_[lane] = kernel_table()[chosen].get().name;
       start(heart);
     });
   }

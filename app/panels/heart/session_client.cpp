@@ -44,7 +44,7 @@ bool SessionClient::receive() {
 // A shared texture costs nothing to fill, so it holds every cell. A copied one holds no more than the screen can show.
 Display::Format SessionClient::format_for(const Snapshot::Lane& lane, float pixels) const {
   const int n = lane.scenario().n;
-  const bool shared = lane.kernel().place == Place::gpu && no_interop_reason_.empty();
+  const bool shared = !lane.kernel().backend->traits.shares_host_memory && no_interop_reason_.empty();
   const int min_stride = divide_up(n, max_side_);
   return {n,
           shared ? min_stride : std::max(min_stride, static_cast<int>(static_cast<float>(n) / std::max(pixels, 64.0F))),

@@ -15,7 +15,7 @@ void draw_timeline(Heart& heart) {
   const std::vector<double>& times = snapshot.checkpoint_times;
   ImGui::InvisibleButton("timeline", {std::max(ImGui::GetContentRegionAvail().x, 1.0F), ImGui::GetFrameHeight()});
   ui::name_widget("Timeline");
-  ui::tooltip(fmt::format("Drag to rewind, then Play to go on from there (← →). {} moments are kept, in {} of {}.",
+  ui::tooltip(fmt::format("Drag to rewind, then Play to go on from there (← →). {} checkpoints are kept, in {} of {}.",
                           times.size(), format_bytes(snapshot.history_bytes), format_bytes(snapshot.history_budget)));
   const ui::Rect bar{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
   ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -63,7 +63,7 @@ void draw_transport(Heart& heart, ui::Rect where) {
     const Transport transport{
         heart.snapshot().running,
         {[&] { heart.restart(); }, "Back to t = 0, keeping your scars, pacemakers and parameters (R)"},
-        {[&] { heart.rewind_by(-1); }, "To the last moment that was kept (←)"},
+        {[&] { heart.rewind_by(-1); }, "To the previous checkpoint (←)"},
         {[&] { heart.toggle_running(); }, "Space"},
         {[&] { heart.single_step(); }, "One time step (N)"}};
     transport.draw_buttons(88);
@@ -77,7 +77,7 @@ void draw_pace_controls(Heart& heart) {
   ImGui::BeginDisabled(full_speed);
   if (ui::slider("Pace", pace, 1, 1000, fmt::format("{:.0f} time units/s", pace),
                  "Simulated time for each second (↑ ↓)", true)) {
-    heart.client.post([pace](cardiac::Session& session) { session.set_pace(pace); });
+    heart.client.post([pace](cardiac::Session& session) { session.pacer().pace = pace; });
   }
   ImGui::EndDisabled();
   if (ui::button("As fast as it goes", "Give the kernel all the time there is (F)", {ui::whole_row, full_speed}))

@@ -43,7 +43,7 @@ class Evolution {
   int generation() const { return static_cast<int>(position_); }
   const improve::Generation& shown() const { return record_->generations[generation()]; }
   const improve::Winner* winner() const;
-  const improve::Specimen& best() const { return winner() != nullptr ? winner()->specimen : shown().best; }
+  const improve::Variant& best() const { return winner() != nullptr ? winner()->variant : shown().best; }
   double v4() const { return winner() != nullptr ? winner()->v4 : record_->v4; }
   double v5() const { return winner() != nullptr ? winner()->v5 : record_->v5; }
 

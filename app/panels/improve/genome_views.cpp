@@ -3,7 +3,7 @@
 #include "app/panels/improve/views.hpp"
 #include "app/ui/code.hpp"
 #include "app/ui/widgets.hpp"
-#include "sim/improve/program.hpp"
+#include "sim/improve/evaluation/program.hpp"
 #include "support/units.hpp"
 
 namespace rotor::app::evolution {
@@ -24,9 +24,8 @@ void draw_switch_row(std::string_view title, const std::string& start, const std
 
 std::string verdict_on_edits(const Evolution& evolution) {
   const Winner* const winner = evolution.winner();
-  if (winner == nullptr || winner->specimen.edits.empty() || !(winner->rate_without_edits > 0)) return "";
-  return fmt::format("{:+.1f}% over the switches alone",
-                     100 * (winner->specimen.rate / winner->rate_without_edits - 1));
+  if (winner == nullptr || winner->variant.edits.empty() || !(winner->rate_without_edits > 0)) return "";
+  return fmt::format("{:+.1f}% over the switches alone", 100 * (winner->variant.rate / winner->rate_without_edits - 1));
 }
 
 }  // namespace
@@ -77,8 +76,8 @@ void draw_line_edits(const Evolution& evolution) {
 
 void draw_source(const Evolution& evolution) {
   const Record& record = *evolution.record();
-  const Specimen& best = evolution.best();
-  ui::code("source", program_text(best.switches, edited(record.subject, best.edits), record.plan.precision));
+  const Variant& best = evolution.best();
+  ui::code("source", program_text(source_of(best.switches, edited(record.subject, best.edits), record.plan.precision)));
 }
 
 }  // namespace rotor::app::evolution

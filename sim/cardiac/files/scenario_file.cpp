@@ -7,16 +7,16 @@
 #include <set>
 #include <sstream>
 
-#include "sim/cardiac/kernels/setup.hpp"
 #include "sim/cardiac/tissue/readings.hpp"
 #include "support/embedded.hpp"
 #include "support/error.hpp"
+#include "support/file_format.hpp"
 #include "support/files.hpp"
 
 namespace rotor::cardiac {
 namespace {
 
-constexpr int format_version = 1;
+const FileFormat<toml::table> format{"scenario"};
 constexpr std::size_t max_file_bytes = 2'000'000;
 constexpr std::size_t max_line_bytes = 1000;  // also bounds how deeply a dotted key can nest
 constexpr std::size_t max_text_bytes = 400;
@@ -140,11 +140,8 @@ void read_start(TableReader& table, Scenario& scenario) {
 }
 
 Scenario read_scenario(TableReader& file) {
-  if (!file.has("version")) file.fail_at("version", "this is not a Rotor scenario: it has no line 'version = 1'");
   int version = 0;
-  file.number("version", version, 1, 1e6);
-  if (version > format_version) file.fail_at("version", fmt::format("version {} needs a newer Rotor", version));
-
+  file.number("version", version, 1, format.version());
   Scenario scenario;
   file.text("title", scenario.title);
   file.text("watch", scenario.watch);
@@ -169,6 +166,13 @@ Scenario read_scenario(TableReader& file) {
   file.tables("probe", max_probes, [&](TableReader& table) { scenario.probes.push_back(table.point("centre")); });
   file.refuse_unknown_keys();
   return scenario;
+}
+
+void upgrade(toml::table& table, const std::string& origin) try {
+  format.upgrade(table, table["version"].value<long long>());
+} catch (const InputError& error) {
+  const char* const advice = table["version"].is_number() ? "" : ": it has no line 'version = 1'";
+  TableReader(table, origin).fail_at("version", error.what() + std::string(advice));
 }
 
 void check_line_lengths(std::string_view text, const std::string& origin) {
@@ -197,7 +201,8 @@ std::string shape_to_toml(const Shape& shape) {
 Scenario parse_scenario(std::string_view toml, const std::string& origin) {
   check_line_lengths(toml, origin);
   try {
-    const toml::table table = toml::parse(toml);
+    toml::table table = toml::parse(toml);
+    upgrade(table, origin);
     TableReader file(table, origin);
     return read_scenario(file);
   } catch (const toml::parse_error& error) {
@@ -211,7 +216,7 @@ Scenario read_scenario_file(const std::filesystem::path& path) {
 
 // Formatted here, for its order and its short numbers: lecturers edit these files.
 std::string scenario_to_toml(const Scenario& s) {
-  std::string toml = fmt::format("version = {}\ntitle = {}\nwatch = {}\ntry = {}\n", format_version,
+  std::string toml = fmt::format("version = {}\ntitle = {}\nwatch = {}\ntry = {}\n", format.version(),
                                  quoted_text(s.title), quoted_text(s.watch), quoted_text(s.try_this));
   toml +=
       fmt::format("n = {}\nlength = {}\nduration = {}\npace = {}\n\n[parameters]\n", s.n, s.length, s.duration, s.pace);

@@ -5,15 +5,16 @@
 #include <fstream>
 
 #include "sim/cardiac/files/scenario_file.hpp"
-#include "support/error.hpp"
+#include "sim/cardiac/kernels/block_shape.hpp"
 #include "support/files.hpp"
+#include "support/json_file.hpp"
 
 namespace rotor::cardiac {
 namespace {
 using nlohmann::json;
 
 constexpr std::string_view signature = "Rotor state ";
-constexpr int format_version = 1;
+const FileFormat<json> format{"state file"};  // migrations act on the header
 constexpr std::size_t max_header_bytes = 4'000'000;
 constexpr std::size_t checksum_digits = 16;
 
@@ -35,50 +36,45 @@ json header_of(const SavedState& state) {
           {"eased_from", eased_from},
           {"easing_since", run_state.easing_since},
           {"kernel", state.setup.kernel},
-          {"block", name_of(state.setup.block)},
+          {"block", block_options.name_in(state.setup)},
           {"precision", name_of(state.setup.precision)},
           {"scar", state.checkpoint.tissue.has_scar()}};
 }
 
-double number_within(const json& object, const char* key, double low, double high) {
-  const double value = object.at(key);
-  if (!(value >= low && value <= high)) refuse("its {} is out of range", key);
-  return value;
-}
-
-RunState run_state_of(const json& header) {
-  RunState run_state{
-      std::make_shared<Scenario>(parse_scenario(header.at("scenario").get<std::string>(), "its scenario"))};
-  run_state.time = number_within(header, "time", 0, 1e12);
-  run_state.steps = header.at("steps");
-  run_state.stimulated_until = number_within(header, "stimulated_until", -1, run_state.time);
-  run_state.easing_since = number_within(header, "easing_since", -RunState::easing_time, run_state.time);
-  for (const ParameterInfo& info : parameter_table) {
-    run_state.eased_from.*info.member = number_within(header.at("eased_from"), info.name, info.low, info.high);
-  }
-  return run_state;
+RunState run_state_of(const JsonNode& header) {
+  RunState state{std::make_shared<Scenario>(parse_scenario(header["scenario"].text(max_header_bytes), "its scenario"))};
+  state.time = header["time"].number(0, 1e12);
+  state.steps = header["steps"].whole(0, 1LL << 53);
+  state.stimulated_until = header["stimulated_until"].number(-1, state.time);
+  state.easing_since = header["easing_since"].number(-RunState::easing_time, state.time);
+  for (const ParameterInfo& info : parameter_table)
+    state.eased_from.*info.member = header["eased_from"][info.name].number(info.low, info.high);
+  return state;
 }
 
 // The first line gives the version, the second is the header.
 json read_header(std::istream& file) {
   std::string line(max_header_bytes, '\0');
-  if (!file.read(line.data(), signature.size()) || !line.starts_with(signature)) refuse("it is not a Rotor state file");
   int version = 0;
-  if (file >> version && version != format_version)
-    refuse("it has format version {}, which needs a newer Rotor", version);
+  if (file.read(line.data(), signature.size()) && line.starts_with(signature) && !(file >> version))
+    refuse("it is cut short");
+  format.check(version);
   if (!file.ignore().getline(line.data(), max_header_bytes) || file.eof()) refuse("it is cut short");
-  return json::parse(line.c_str());
+  json header = parse_json(line.c_str());
+  format.upgrade(header, version);
+  return header;
 }
 
 SavedState decode(const std::filesystem::path& path) {
   if (!std::filesystem::is_regular_file(path)) refuse("there is no such file");
   std::ifstream file(path, std::ios::binary);
   if (!file) refuse("it cannot be read");
-  const json header = read_header(file);
+  const json parsed = read_header(file);
+  const JsonNode header(parsed, "");
   const RunState run_state = run_state_of(header);
-  const Setup setup{header.at("kernel"), parse_precision(header.at("precision").get<std::string>()),
-                    parse_block(header.at("block").get<std::string>())};
-  const bool scar = header.at("scar");
+  const Setup setup = BlockShape::parse(header["block"].text())
+                          .applied_to({header["kernel"].text(), parse_precision(header["precision"].text())});
+  const bool scar = header["scar"].boolean();
   const int n = run_state.scenario->n;
 
   const auto fields_at = static_cast<std::size_t>(file.tellg());
@@ -86,12 +82,12 @@ SavedState decode(const std::filesystem::path& path) {
   const std::size_t size = std::filesystem::file_size(path), expected = checksum_at + checksum_digits;
   if (size != expected)
     refuse("it is {}: {} bytes, not {}", size < expected ? "cut short" : "too long", size, expected);
-  Tissue::check_fits(n, setup.precision, Place::host);
+  Tissue::check_fits(n, setup.precision, host_backend());
   const std::string contents = read_file(path, expected);
   const std::string_view checked = std::string_view(contents).substr(0, checksum_at);
   if (contents.substr(checksum_at) != checksum_of(checked)) refuse("it is damaged: the checksum is wrong");
 
-  Tissue tissue(n, setup.precision, Place::host);
+  Tissue tissue(n, setup.precision, host_backend());
   tissue.unpack(checked.substr(fields_at), scar);
   return {{run_state, std::move(tissue)}, setup};
 }
@@ -99,7 +95,7 @@ SavedState decode(const std::filesystem::path& path) {
 }  // namespace
 
 std::string encode_state(const SavedState& state) {
-  std::string bytes = fmt::format("{}{}\n{}\n", signature, format_version, header_of(state).dump());
+  std::string bytes = fmt::format("{}{}\n{}\n", signature, format.version(), header_of(state).dump());
   bytes += state.checkpoint.tissue.packed();
   return bytes += checksum_of(bytes);
 }
@@ -109,8 +105,6 @@ SavedState read_state(const std::filesystem::path& path) {
     return decode(path);
   } catch (const InputError& error) {
     refuse("cannot open {}: {}", path.string(), error.what());
-  } catch (const json::exception&) {
-    refuse("cannot open {}: its header is damaged", path.string());
   }
 }
 

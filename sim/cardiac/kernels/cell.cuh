@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/cardiac/kernels/arithmetic.cuh"
-#include "sim/cardiac/model/parameters.hpp"
+#include "sim/cardiac/kernels/fold.hpp"
 #include "sim/cardiac/tissue/grid.hpp"
 
 namespace rotor::cardiac {

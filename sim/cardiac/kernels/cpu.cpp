@@ -1,5 +1,6 @@
 #include <xmmintrin.h>
 
+#include "sim/cardiac/kernels/cpu_options.hpp"
 #include "sim/cardiac/kernels/cpu_strip.hpp"
 #include "sim/cardiac/kernels/kernel_table.hpp"
 #include "sim/cardiac/kernels/kernels.hpp"
@@ -25,7 +26,10 @@ class FlushDenormals {
 class Cpu {
  public:
   explicit Cpu(const Setup& setup)
-      : strip_(setup.strip), team_(threads_used(setup)), scratch_(team_.size()) {}
+      : strip_bytes_(setup.get(strip_options.across)),
+        depth_(setup.get(strip_options.down)),
+        team_(threads_used(setup)),
+        scratch_(team_.size()) {}
 
   template <class Real>
   void advance(Fields<Real>& f, const Scheme& scheme, int steps, Surface /*surface*/) {
@@ -70,11 +74,11 @@ class Cpu {
   }
 
  private:
-  int depth_for(int n) const { return std::min(strip_.depth, n - 1); }
+  int depth_for(int n) const { return std::min(depth_, n - 1); }
 
   template <class Real>
   int strip_width(int n) const {
-    return divide_up(n, divide_up(n, strip_.bytes / static_cast<int>(sizeof(Real))));
+    return divide_up(n, divide_up(n, strip_bytes_ / static_cast<int>(sizeof(Real))));
   }
 
   // Tall strips spend least on halo rows, but every thread should have work until the
@@ -94,7 +98,8 @@ class Cpu {
     return divide_up(rows, best);
   }
 
-  CacheStrip strip_;
+  int strip_bytes_;
+  int depth_;
   ThreadTeam team_;
   std::vector<Memory> scratch_;
 };
@@ -105,9 +110,9 @@ std::unique_ptr<Stepper> make_cpu(const Setup& setup) {
   return std::make_unique<StepperOf<Cpu>>(setup);
 }
 
-std::unique_ptr<BandKernel> make_cpu_bands(int threads) {
-  return std::make_unique<BandKernelOf<Cpu>>(
-      Setup{.kernel = "cpu", .threads = threads});
+std::unique_ptr<BandKernel> make_cpu_bands(Setup setup) {
+  setup.kernel = "cpu";
+  return std::make_unique<BandKernelOf<Cpu>>(setup);
 }
 
 }  // namespace rotor::cardiac

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/cardiac/model/parameters.hpp"
+#include "sim/cardiac/kernels/fold.hpp"
 
 namespace rotor::cardiac {
 

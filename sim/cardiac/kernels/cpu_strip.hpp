@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "sim/cardiac/kernels/cpu_row.hpp"
+#include "sim/cardiac/tissue/backend.hpp"
 #include "sim/cardiac/tissue/cell_jobs.hpp"
-#include "sim/cardiac/tissue/memory.hpp"
 
 namespace rotor::cardiac {
 
@@ -25,9 +25,8 @@ class StripPipeline {
         row_stride_(
             cells_ +
             3 * granule) {  // the row kernel looks one cell back and two vectors ahead
-    const std::size_t bytes = sizeof(Real) * row_stride_ * (5 * depth + 5);
-    if (scratch.size() < bytes) scratch = Memory(Place::host, bytes);
-    unused_ = scratch.as<Real>() + granule;
+    const std::size_t rows = 5 * depth + 5;
+    unused_ = scratch.reserve<Real>(host_backend(), rows * row_stride_) + granule;
   }
 
   void run(const Coefficients<Real>& c) {

@@ -1,44 +1,44 @@
 #pragma once
 
-#include <span>
-#include <string_view>
+#include <functional>
+#include <vector>
 
 #include "sim/cardiac/kernels/stepper.hpp"
 
 namespace rotor::cardiac {
 
 struct KernelInfo {
-  enum class Tuning { none, block, cache_strip };
-
-  const char* name;
-  const char* title;
-  const char* idea;  // what it adds to the version before it
-  Place place;
-  Tuning tuning;  // the part of a Setup that it listens to
-  bool draws;     // its last launch can write the window's texture
-  std::unique_ptr<Stepper> (*make)(const Setup&);
-  std::string (*missing_requirement)(Precision) =
-      nullptr;  // why it cannot run though its device is there, or nothing
+  std::string name;
+  std::string title;
+  std::string idea;  // what it adds to the version before it
+  const Backend* backend;
+  std::function<std::unique_ptr<Stepper>(const Setup&)> make;
+  const ShapeOptions* shape = nullptr;
+  std::vector<const KernelOption*> options = {};  // besides its shape
+  bool draws = false;  // its last launch can write the window's texture
+  bool benchmarked_by_default = true;
+  // What it lacks though its back end is there, or nothing.
+  std::function<std::string(Precision)> missing_requirement = nullptr;
 
   // Empty if this computer can run it.
   std::string unavailable_reason(Precision precision = Precision::f32) const;
+  bool has_option(const KernelOption& option) const;
 };
 
-// The versions of the lecture, from slowest to fastest at each place. The benchmark and
-// the tests read this.
-std::span<const KernelInfo> kernel_table();
-// Those, and after them the guests: kernels of engines that are built on this one.
-std::span<const KernelInfo> kernel_menu();
-// Call it before any other thread uses the menu. A name that is there already is left
-// as it is.
-void register_kernel(const KernelInfo& guest);
+// What the menus, the benchmarks and the tests read: the built-in kernels, from slowest
+// to fastest on each back end, and then those that were registered. An entry stays
+// valid for as long as the program runs.
+using KernelTable = std::vector<std::reference_wrapper<const KernelInfo>>;
+KernelTable kernel_table();
+std::vector<KernelInfo> built_in_kernels();
+// From any thread, at any time. It takes the place of a kernel of the same name.
+void register_kernel(KernelInfo kernel);
 
 // "auto" is the fastest at hand. Throws InputError for an unknown name.
 const KernelInfo& find_kernel(std::string_view name);
 // Also throws if this computer cannot run it.
 const KernelInfo& require_kernel(std::string_view name,
                                  Precision precision = Precision::f32);
-
 // How many of the processor's threads a setup keeps busy.
 int threads_used(const Setup& setup);
 

@@ -7,13 +7,6 @@ struct CUstream_st;
 
 namespace rotor::cardiac {
 
-std::unique_ptr<Stepper> make_serial(const Setup& setup);
-std::unique_ptr<Stepper> make_cpu(const Setup& setup);
-std::unique_ptr<Stepper> make_v1(const Setup& setup);
-std::unique_ptr<Stepper> make_v2(const Setup& setup);
-std::unique_ptr<Stepper> make_v3(const Setup& setup);
-std::unique_ptr<Stepper> make_v4(const Setup& setup);
-std::unique_ptr<Stepper> make_v5(const Setup& setup);
 // v5 as it would run on a lesser card than the one at hand.
 std::unique_ptr<Stepper> make_v5_for(const gpu::Device& card);
 
@@ -59,7 +52,7 @@ class BandKernelOf final : public BandKernel {
   Kernel kernel_;
 };
 
-std::unique_ptr<BandKernel> make_cpu_bands(int threads);
+std::unique_ptr<BandKernel> make_cpu_bands(Setup setup);
 // The card may be a part of one.
 std::unique_ptr<BandKernel> make_v5_bands(const gpu::Device& card);
 

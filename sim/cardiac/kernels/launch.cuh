@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "sim/cardiac/kernels/block_shape.hpp"
 #include "sim/cardiac/kernels/cell.cuh"
 #include "sim/cardiac/kernels/cuda/resources.hpp"
 #include "sim/cardiac/kernels/kernels.hpp"

@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/cardiac/model/parameters.hpp"
+#include "sim/cardiac/kernels/fold.hpp"
+#include "sim/cardiac/kernels/setup.hpp"
 #include "sim/cardiac/tissue/tissue.hpp"
 
 namespace rotor::cardiac {
@@ -32,7 +33,7 @@ struct KernelLayout {
   };
   std::optional<Resources> resources;  // for GPU kernels
   std::shared_ptr<const std::string>
-      main_text;  // of sources.front(), for a guest, whose source lies elsewhere
+      main_text;  // of sources.front(), if that lies elsewhere
   std::vector<int>
       bottoms;  // of the pieces from the top down, if they differ in height
 

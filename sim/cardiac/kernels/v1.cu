@@ -66,7 +66,7 @@ struct V1 {
 }  // namespace
 
 std::unique_ptr<Stepper> make_v1(const Setup& setup) {
-  return std::make_unique<StepperOf<V1>>(setup.block);
+  return std::make_unique<StepperOf<V1>>(BlockShape::of(setup));
 }
 
 }  // namespace rotor::cardiac

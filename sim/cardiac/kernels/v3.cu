@@ -24,7 +24,7 @@ __global__ void step(Fields<Real> f, Coefficients<Real> c) {
 }  // namespace
 
 std::unique_ptr<Stepper> make_v3(const Setup& setup) {
-  return make_fused("v3.cu", setup.block, step<float>, step<double>);
+  return make_fused("v3.cu", BlockShape::of(setup), step<float>, step<double>);
 }
 
 }  // namespace rotor::cardiac

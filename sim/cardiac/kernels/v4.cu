@@ -75,7 +75,7 @@ struct V4 {
 }  // namespace
 
 std::unique_ptr<Stepper> make_v4(const Setup& setup) {
-  return std::make_unique<StepperOf<V4>>(setup.block);
+  return std::make_unique<StepperOf<V4>>(BlockShape::of(setup));
 }
 
 }  // namespace rotor::cardiac

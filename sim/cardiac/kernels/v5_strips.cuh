@@ -9,9 +9,9 @@ inline constexpr int strip_workers = 4;
 // After three rows, a level's values are back in the registers they began in.
 inline constexpr int batch_rows = 3;
 
-// v5 on a large grid. A block streams down a strip of the tissue as an assembly line:
+// v5 on a large grid. A block streams down a strip of the tissue as a pipeline:
 // each worker warp takes a row Levels steps further in registers and passes it on, and
-// one more warp, the memory_warp, does all loading and storing. One trip to memory pays
+// one more warp does all loading and storing. One trip to memory pays
 // for 4 x Levels steps.
 template <class Real, int Columns, int Levels, bool Scars>
 struct Strip {
@@ -33,7 +33,7 @@ struct Strip {
     return divide_up(rows + 2 * depth, batch_rows) + workers;
   }
 
-  // The memory_warp's whole life.
+  // All that the memory warp does.
   ROTOR_CELL void load_and_store(const Fields<Real>& f, Surface surface) const {
     const int left = int(blockIdx.x) * width;
     const MemoryWarp<Real, Columns, Scars> memory_warp(f, left, min(left + width, f.n),
@@ -69,7 +69,7 @@ struct Strip {
     }
   }
 
-  // A worker's whole life.
+  // All that a worker does.
   ROTOR_CELL void work(const Coefficients<Real>& c, int worker) const {
     // A level keeps two rows. When the row below them arrives, it passes the middle one
     // on, a step older.

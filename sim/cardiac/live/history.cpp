@@ -2,8 +2,8 @@
 
 namespace rotor::cardiac {
 
-std::size_t History::budget_at(Place place) {
-  return std::min(place == Place::gpu ? gpu_budget : host_budget, free_memory(place) / 4);
+std::size_t History::budget_on(const Backend& backend) {
+  return std::min(backend.traits.history_budget, backend.free_memory() / 4);
 }
 
 void History::offer(const Simulation& simulation) {
@@ -23,8 +23,8 @@ void History::keep(const Simulation& simulation) {
       (!checkpoints_.empty() && checkpoints_.back().run_state.time >= simulation.time()))
     return;
   while (checkpoints_.size() >= max_checkpoints || bytes() + tissue.state_bytes() > budget_) drop_most_crowded();
-  if (tissue.place() == Place::gpu && free_memory(Place::gpu) < 2 * tissue.state_bytes()) return;
-  checkpoints_.push_back(simulation.checkpoint(tissue.place()));
+  if (tissue.backend().free_memory() < 2 * tissue.state_bytes()) return;
+  checkpoints_.push_back(simulation.checkpoint(tissue.backend()));
 }
 
 void History::drop_most_crowded() {
@@ -36,6 +36,13 @@ void History::drop_most_crowded() {
     if (gap_without(i) < gap_without(crowded)) crowded = i;
   }
   checkpoints_.erase(checkpoints_.begin() + static_cast<std::ptrdiff_t>(crowded));
+}
+
+const Checkpoint* History::nearest(double time, int offset) const {
+  if (checkpoints_.empty()) return nullptr;
+  const auto distance = [&](const Checkpoint& checkpoint) { return std::abs(checkpoint.run_state.time - time); };
+  const auto index = std::ranges::min_element(checkpoints_, {}, distance) - checkpoints_.begin();
+  return &checkpoints_[std::clamp<std::ptrdiff_t>(index + offset, 0, std::ssize(checkpoints_) - 1)];
 }
 
 void History::drop_after(double time) {

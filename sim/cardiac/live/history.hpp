@@ -11,11 +11,9 @@ namespace rotor::cardiac {
 class History {
  public:
   static constexpr std::size_t max_checkpoints = 128;
-  static constexpr std::size_t host_budget = 512'000'000;
-  static constexpr std::size_t gpu_budget = 2'000'000'000;
 
-  // The budget for the place, or a quarter of what is free there if that is less.
-  static std::size_t budget_at(Place place);
+  // The back end's budget, or a quarter of what is free there if that is less.
+  static std::size_t budget_on(const Backend& backend);
 
   explicit History(std::size_t budget) : budget_(budget) {}
   void set_budget(std::size_t budget) { budget_ = budget; }
@@ -27,6 +25,8 @@ class History {
   void drop_after(double time);
   void clear() { checkpoints_.clear(); }
 
+  // The one nearest to `time`, or so many before or after that. Null if there is none.
+  const Checkpoint* nearest(double time, int offset = 0) const;
   const std::vector<Checkpoint>& checkpoints() const { return checkpoints_; }
   std::size_t bytes() const;
   std::size_t budget() const { return budget_; }

@@ -16,7 +16,7 @@ Race::Lane lane_for(const Checkpoint& start, Setup setup, const std::string& ker
 }
 
 std::array<Race::Lane, 2> lanes_for(const Simulation& from, const std::string& first, const std::string& second) {
-  const Checkpoint start = from.checkpoint(from.tissue().place());
+  const Checkpoint start = from.checkpoint(from.tissue().backend());
   return {lane_for(start, from.setup(), first), lane_for(start, from.setup(), second)};
 }
 
@@ -24,6 +24,10 @@ std::array<Race::Lane, 2> lanes_for(const Simulation& from, const std::string& f
 
 Race::Race(const Simulation& from, const std::string& first_kernel, const std::string& second_kernel)
     : lanes_(lanes_for(from, first_kernel, second_kernel)), start_time_(from.time()) {}
+
+std::array<std::string, 2> Race::kernels() const {
+  return {lanes_[0].runner.simulation().setup().kernel, lanes_[1].runner.simulation().setup().kernel};
+}
 
 void Race::run_a_frame(double time_units, std::span<const Canvas> canvases) {
   constexpr double half_a_frame = 0.007;

@@ -17,6 +17,8 @@ class Race {
 
   Race(const Simulation& from, const std::string& first_kernel, const std::string& second_kernel);
 
+  std::array<std::string, 2> kernels() const;
+
   // Gives both the time in which the faster one simulates `time_units`, but at most half a frame each, and draws them.
   void run_a_frame(double time_units, std::span<const Canvas> canvases);
 

@@ -15,15 +15,15 @@ long long Runner::steps_for(double seconds) const {
 void Runner::start_burst(long long steps, double until, const Canvas* canvas) {
   const bool kernel_draws =
       canvas != nullptr && canvas->stride == 1 && canvas->surface != 0 && simulation_.kernel().draws;
-  timer_.start(simulation_.tissue().place());
+  timer_->start();
   burst_steps_ = simulation_.advance(steps, until, kernel_draws ? canvas->surface : 0);
-  timer_.stop();
+  timer_->stop();
   if (canvas != nullptr && (burst_steps_ == 0 || !kernel_draws)) simulation_.draw(*canvas);
 }
 
 double Runner::finish_burst() {
   if (burst_steps_ == 0) return 0;
-  const double seconds = timer_.seconds();
+  const double seconds = timer_->seconds();
   latest_ = seconds / static_cast<double>(burst_steps_);
   if (!std::exchange(warm_, true)) return seconds;  // the first burst also loads the kernel
   window_seconds_ += seconds;
@@ -39,6 +39,7 @@ void Runner::forget_speed() {
   latest_ = steady_ = window_seconds_ = 0;
   window_steps_ = 0;
   warm_ = false;
+  timer_ = simulation_.tissue().backend().make_timer();
 }
 
 }  // namespace rotor::cardiac

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "sim/cardiac/simulation/simulation.hpp"
-#include "sim/cardiac/work_timer.hpp"
+#include "support/stopwatch.hpp"
 
 namespace rotor::cardiac {
 
 // A simulation that is advanced in short timed bursts.
 class Runner {
  public:
-  explicit Runner(Simulation simulation) : simulation_(std::move(simulation)) {}
+  explicit Runner(Simulation simulation) : simulation_(std::move(simulation)) { forget_speed(); }
 
   Simulation& simulation() { return simulation_; }
   const Simulation& simulation() const { return simulation_; }
@@ -24,11 +24,12 @@ class Runner {
   double latest_seconds_per_step() const { return latest_; }
   // Averaged over a quarter of a second, for people to read; 0 until it is known.
   double seconds_per_step() const { return steady_; }
+  // Call it after any change of how the simulation is computed.
   void forget_speed();
 
  private:
   Simulation simulation_;
-  WorkTimer timer_;
+  std::unique_ptr<Timer> timer_;
   long long burst_steps_ = 0;
   double latest_ = 0;
   double steady_ = 0;

@@ -2,98 +2,65 @@
 
 #include <utility>
 
-#include "support/error.hpp"
-
 namespace rotor::cardiac {
 
 SessionWorker::SessionWorker(Session session, Listener listener)
-    : session_(std::move(session)),
-      listener_(std::move(listener)),
-      thread_([this](const std::stop_token& stop) { serve(stop); }) {}
+    : session_(std::move(session)), listener_(std::move(listener)) {}
+
+SessionWorker::~SessionWorker() {
+  // Kernels may still be writing to the window's textures.
+  post([](Session& session) { session.simulation().tissue().backend().wait(); });
+}
 
 void SessionWorker::post(Command command) {
-  const std::scoped_lock lock(mutex_);
-  commands_.push_back(std::move(command));
-  changed_.notify_one();
+  worker_.post([this, number = ++commands_posted_, command = std::move(command)](const std::stop_token&) {
+    commands_run_ = number;
+    has_unshown_changes_ = true;
+    command(session_);  // if this breaks the GPU, the next piece of work finds out
+  });
 }
 
 void SessionWorker::request_frame(std::vector<Canvas> canvases) {
-  const std::scoped_lock lock(mutex_);
-  request_ = std::move(canvases);
-  changed_.notify_one();
+  worker_.post([this, canvases = std::move(canvases)](const std::stop_token&) {
+    canvases_ = canvases;
+    session_.begin_frame(std::exchange(since_request_, {}).seconds());
+  });
 }
 
 std::optional<SessionWorker::Frame> SessionWorker::take_frame() {
-  const std::scoped_lock lock(mutex_);
-  return std::exchange(frame_, std::nullopt);
+  return outbox_.with([](Outbox& outbox) { return std::exchange(outbox.frame, std::nullopt); });
 }
 
 bool SessionWorker::settled() const {
-  const std::scoped_lock lock(mutex_);
-  return commands_.empty() && !unshown_changes_ && !frame_;
+  return outbox_.with([&](const Outbox& outbox) { return outbox.commands_shown == commands_posted_ && !outbox.frame; });
 }
 
-void SessionWorker::serve(const std::stop_token& stop) {
-  std::vector<Canvas> canvases;
-  Stopwatch since_request;
-  const auto has_work = [&] {
-    const bool frame_wanted = !canvases.empty() && (unshown_changes_ || session_.moving());
-    return !commands_.empty() || !request_.empty() || frame_wanted || session_.has_work_between_frames();
-  };
-
-  std::unique_lock lock(mutex_);
-  while (changed_.wait(lock, stop, has_work) && !stop.stop_requested()) {
-    const std::vector<Command> commands = std::exchange(commands_, {});
-    const bool requested = !request_.empty();
-    if (requested) canvases = std::exchange(request_, {});
-    const bool changed = unshown_changes_ |= !commands.empty();
-    lock.unlock();
-
-    for (const Command& command : commands) run_command(command);
-    if (requested) {
-      session_.begin_frame(since_request.seconds());
-      since_request.restart();
-    }
-    const bool was_moving = session_.moving();
-    std::optional<Frame> frame = changed || was_moving ? work(canvases) : std::nullopt;
-
-    lock.lock();
-    unshown_changes_ = frame ? !frame->drawn : changed || was_moving;
-    if (!frame) continue;
-    canvases.clear();
-    frame_ = std::move(frame);
-    listener_.frame_ready();
+bool SessionWorker::advance() {
+  has_unshown_changes_ |= session_.pacer().moving();
+  std::optional<Frame> frame = has_unshown_changes_ ? work() : std::nullopt;
+  const bool has_frame = frame.has_value();
+  if (has_frame) {
+    has_unshown_changes_ = !frame->drawn;
+    canvases_.clear();
   }
-  // Kernels may still be writing to the window's textures.
-  lock.unlock();
-  run_command([](Session& session) { finish_work(session.simulation().tissue().place()); });
+  outbox_.with([&](Outbox& outbox) {
+    outbox.commands_shown = has_unshown_changes_ ? -1 : commands_run_;
+    if (has_frame) outbox.frame = std::move(frame);
+  });
+  if (has_frame) listener_.frame_ready();
+  return (has_unshown_changes_ && !canvases_.empty()) || session_.has_work_between_frames();
 }
 
-void SessionWorker::run_command(const Command& command) {
+std::optional<SessionWorker::Frame> SessionWorker::work() {
   try {
-    command(session_);
+    if (!canvases_.empty() && !session_.suits(canvases_)) return Frame{session_.snapshot(), false};
+    if (session_.work(canvases_)) return Frame{session_.snapshot(), true};
   } catch (const std::exception& error) {
-    // If this has broken the GPU, the next piece of work finds out.
-    listener_.error(describe(error));
-  }
-}
-
-std::optional<SessionWorker::Frame> SessionWorker::work(std::span<const Canvas> canvases) {
-  try {
-    if (!canvases.empty() && !session_.suits(canvases)) return Frame{session_.snapshot(), false};
-    if (session_.work(canvases)) return Frame{session_.snapshot(), true};
-  } catch (const std::exception& error) {
-    recover_from(describe(error));
+    const bool kept = session_.move_to_cpu();
+    listener_.error(fmt::format("The simulation failed: {}. It {} on the CPU.", describe(error),
+                                kept ? "goes on" : "starts again"));
   }
   return std::nullopt;
-}
-
-void SessionWorker::recover_from(const std::string& failure) {
-  run_command([&](Session& session) {
-    const bool kept = session.fall_back_to_cpu();
-    listener_.error("The simulation failed: " + failure +
-                    (kept ? ". It goes on on the CPU." : ". It starts again on the CPU."));
-  });
 }
 
 }  // namespace rotor::cardiac

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <condition_variable>
-#include <mutex>
-#include <thread>
-
 #include "sim/cardiac/live/session.hpp"
+#include "support/synchronized.hpp"
+#include "support/worker.hpp"
 
 namespace rotor::cardiac {
 
-// A Session on a thread of its own. No call here waits for a step, however slow the kernel.
+// A Session in the background. No call here waits for a step, however slow the kernel.
 //
 // The window lends canvases with request_frame and gets them back with take_frame, drawn and with the snapshot that
 // matches. While nothing changes, the session keeps them and both threads sleep.
@@ -16,10 +14,10 @@ class SessionWorker {
  public:
   using Command = std::function<void(Session&)>;
 
-  // Both are called on the session's thread.
+  // Both are called on the worker's thread.
   struct Listener {
     std::function<void()> frame_ready;
-    std::function<void(const std::string&)> error;
+    Worker::ErrorHandler error;
   };
 
   struct Frame {
@@ -28,6 +26,7 @@ class SessionWorker {
   };
 
   SessionWorker(Session session, Listener listener);
+  ~SessionWorker();
 
   // Commands run in order. What one throws goes to the listener, and the run goes on.
   void post(Command command);
@@ -38,21 +37,26 @@ class SessionWorker {
   bool settled() const;
 
  private:
-  void serve(const std::stop_token& stop);
-  void run_command(const Command& command);
-  std::optional<Frame> work(std::span<const Canvas> canvases);
-  void recover_from(const std::string& failure);
+  struct Outbox {
+    std::optional<Frame> frame;
+    long long commands_shown = -1;  // or -1 while there are changes that no frame has shown
+  };
+
+  bool advance();
+  std::optional<Frame> work();
 
   Session session_;
   Listener listener_;
+  long long commands_posted_ = 0;
+  Synchronized<Outbox> outbox_;
 
-  mutable std::mutex mutex_;
-  std::condition_variable_any changed_;
-  std::vector<Command> commands_;
-  std::vector<Canvas> request_;
-  std::optional<Frame> frame_;
-  bool unshown_changes_ = true;
-  std::jthread thread_;
+  // The worker's own.
+  long long commands_run_ = 0;
+  bool has_unshown_changes_ = true;
+  std::vector<Canvas> canvases_;
+  Stopwatch since_request_;
+
+  Worker worker_{listener_.error, [this](const std::stop_token&) { return advance(); }};
 };
 
 }  // namespace rotor::cardiac

@@ -28,6 +28,7 @@ struct BenchResult {
   std::size_t memory_bytes;
 
   double cells_per_second() const { return static_cast<double>(what.n) * what.n / seconds_per_step; }
+  const KernelInfo& kernel() const { return find_kernel(what.setup.kernel); }
   // "64x4", "1280Bx8", or "-" for a kernel that has nothing to choose.
   std::string shape() const;
 };
@@ -42,6 +43,5 @@ inline double gigabytes_per_second(double cells_per_second, Precision precision)
 BenchResult run_benchmark(const BenchCase& what, const BenchEffort& effort = {}, const std::stop_token& stop = {});
 
 std::string benchmark_csv(std::span<const BenchResult> results);
-std::string hardware_name(Place place);
 
 }  // namespace rotor::cardiac

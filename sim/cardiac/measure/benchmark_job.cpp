@@ -1,87 +1,55 @@
 #include "sim/cardiac/measure/benchmark_job.hpp"
 
-#include <fmt/format.h>
-
 namespace rotor::cardiac {
 
 std::vector<BenchCase> all_versions(const Setup& setup, int n, bool scars) {
   std::vector<BenchCase> cases;
   for (const KernelInfo& kernel : kernel_table()) {
-    if (!kernel.unavailable_reason().empty()) continue;
-    cases.push_back({setup, n, scars});
-    cases.back().setup.kernel = kernel.name;
+    if (kernel.benchmarked_by_default && kernel.unavailable_reason().empty())
+      cases.push_back({{kernel.name, setup.precision, setup.options}, n, scars});
   }
   return cases;
 }
 
 std::vector<BenchCase> all_shapes(const Setup& setup, int n, bool scars) {
+  const ShapeOptions& shape = *find_kernel(setup.kernel).shape;
   std::vector<BenchCase> cases;
-  BenchCase next{setup, n, scars};
-  if (find_kernel(setup.kernel).tuning == KernelInfo::Tuning::cache_strip) {
-    for (const int depth : CacheStrip::depths) {
-      for (const int bytes : CacheStrip::widths) {
-        next.setup.strip = {bytes, depth};
-        cases.push_back(next);
-      }
-    }
-    return cases;
-  }
-  for (int height = 1; height <= 32; height *= 2) {
-    for (int width = 4; width <= 256 && width * height <= BlockShape::max_threads; width *= 2) {
-      next.setup.block = {width, height};
-      cases.push_back(next);
+  for (const int down : shape.down.sweep) {
+    for (const int across : shape.across.sweep) {
+      if (across * down <= shape.max_area)
+        cases.push_back({setup.with(shape.across, across).with(shape.down, down), n, scars});
     }
   }
   return cases;
 }
 
-BenchmarkJob::BenchmarkJob(std::vector<BenchCase> cases, bool with_ceilings)
-    : progress_{.cases = cases}, thread_([this, cases = std::move(cases), with_ceilings](const std::stop_token& stop) {
-        run(cases, with_ceilings, stop);
-      }) {}
-
-BenchmarkJob::Progress BenchmarkJob::progress() const {
-  const std::scoped_lock lock(mutex_);
-  return progress_;
-}
-
-bool BenchmarkJob::finished() const {
-  const std::scoped_lock lock(mutex_);
-  return progress_.finished;
-}
-
-template <class Change>
-void BenchmarkJob::update(Change change) {
-  const std::scoped_lock lock(mutex_);
-  change(progress_);
-}
-
-void BenchmarkJob::run(const std::vector<BenchCase>& cases, bool with_ceilings, const std::stop_token& stop) {
-  constexpr BenchEffort brief{.samples = 5, .sample_seconds = 0.015};
-  for (std::size_t done = 0; done < cases.size() && !stop.stop_requested(); ++done) {
-    const BenchCase& what = cases[done];
-    update([&](Progress& progress) {
-      progress.fraction = static_cast<double>(done) / static_cast<double>(cases.size());
-      progress.doing = fmt::format("Timing {}, {} of {}", what.setup.kernel, done + 1, cases.size());
+BenchmarkJob::BenchmarkJob(const std::vector<BenchCase>& cases, bool with_ceilings)
+    : results_({cases}),
+      worker_([this](const std::string& error) { results_.with([&](Results& so_far) { so_far.failure = error; }); }) {
+  for (std::size_t done = 0; done < cases.size(); ++done) {
+    worker_.post([=, this, what = cases[done], count = cases.size()](const std::stop_token& stop) {
+      worker_.report({static_cast<double>(done) / static_cast<double>(count),
+                      fmt::format("Timing {}, {} of {}", what.setup.kernel, done + 1, count)});
+      if (!stop.stop_requested()) measure(what, with_ceilings, stop);
     });
-    try {
-      const Place place = find_kernel(what.setup.kernel).place;
-      if (with_ceilings && !progress().ceilings.contains(place)) {
-        const Ceilings ceilings = measure_ceilings(place, what.setup.precision, what.n);
-        update([&](Progress& progress) { progress.ceilings[place] = ceilings; });
-      }
-      const BenchResult result = run_benchmark(what, brief, stop);
-      update([&](Progress& progress) { progress.results.push_back(result); });
-    } catch (const std::exception& error) {
-      update([&](Progress& progress) {
-        progress.failure = fmt::format("{} was left out: {}", what.setup.kernel, error.what());
-      });
-    }
   }
-  update([&](Progress& progress) {
-    progress.finished = true;
-    progress.cancelled = stop.stop_requested();
-  });
+}
+
+void BenchmarkJob::cancel() {
+  results_.with([&](Results& so_far) { so_far.cancelled |= !finished(); });
+  worker_.cancel();
+}
+
+void BenchmarkJob::measure(const BenchCase& what, bool with_ceilings, const std::stop_token& stop) try {
+  const Backend* const backend = find_kernel(what.setup.kernel).backend;
+  if (with_ceilings && !results().ceilings.contains(backend)) {
+    const Ceilings ceilings = measure_ceilings(*backend, what.setup.precision, what.n);
+    results_.with([&](Results& so_far) { so_far.ceilings[backend] = ceilings; });
+  }
+  const BenchResult result = run_benchmark(what, {.samples = 5, .sample_seconds = 0.015}, stop);
+  results_.with([&](Results& so_far) { so_far.results.push_back(result); });
+} catch (const std::exception& error) {
+  throw std::runtime_error(fmt::format("{} was left out: {}", what.setup.kernel, describe(error)));
 }
 
 }  // namespace rotor::cardiac

@@ -1,48 +1,43 @@
 #pragma once
 
 #include <map>
-#include <mutex>
-#include <thread>
 
 #include "sim/cardiac/measure/benchmark.hpp"
 #include "sim/cardiac/measure/ceilings.hpp"
+#include "support/synchronized.hpp"
+#include "support/worker.hpp"
 
 namespace rotor::cardiac {
 
 // Every version that can run here, with the given setup and grid.
 std::vector<BenchCase> all_versions(const Setup& setup, int n, bool scars);
-// The setup's kernel with each of its block shapes, or for the cpu kernel each of its cache strips.
+// The setup's kernel, which must have a shape, in each of its shapes.
 std::vector<BenchCase> all_shapes(const Setup& setup, int n, bool scars);
 
-// Benchmarks on a thread of their own, whose results can be shown as they come.
+// Benchmarks in the background, whose results can be shown as they come.
 class BenchmarkJob {
  public:
-  struct Progress {
+  struct Results {
     std::vector<BenchCase> cases;
     std::vector<BenchResult> results;
-    std::map<Place, Ceilings> ceilings;
-    std::string doing;
+    std::map<const Backend*, Ceilings> ceilings;
     std::string failure;  // of the last case that had one; the others go on
-    double fraction = 0;
-    bool finished = false;
     bool cancelled = false;
   };
 
-  BenchmarkJob(std::vector<BenchCase> cases, bool with_ceilings);
+  BenchmarkJob(const std::vector<BenchCase>& cases, bool with_ceilings);
 
-  Progress progress() const;
-  bool finished() const;
-  // Returns at once; the thread ends after the sample that it is taking.
-  void cancel() { thread_.request_stop(); }
+  Results results() const { return results_.get(); }
+  Worker::Progress progress() const { return worker_.progress(); }
+  bool finished() const { return worker_.unfinished() == 0; }
+  // Returns at once; the job ends after the sample that it is taking.
+  void cancel();
 
  private:
-  void run(const std::vector<BenchCase>& cases, bool with_ceilings, const std::stop_token& stop);
-  template <class Change>
-  void update(Change change);
+  void measure(const BenchCase& what, bool with_ceilings, const std::stop_token& stop);
 
-  mutable std::mutex mutex_;
-  Progress progress_;
-  std::jthread thread_;
+  Synchronized<Results> results_;
+  Worker worker_;
 };
 
 }  // namespace rotor::cardiac

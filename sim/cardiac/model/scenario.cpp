@@ -3,7 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/error.hpp"
+
 namespace rotor::cardiac {
+
+void check_grid_size(long long n) {
+  if (n < min_grid_size || n > max_grid_size) {
+    refuse("the grid size must be from {} to {}, not {}", min_grid_size, max_grid_size, n);
+  }
+}
 
 double Stimulus::next_after(double time) const {
   if (at > time) return at;

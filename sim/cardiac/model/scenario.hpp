@@ -27,6 +27,10 @@ struct ScarStroke {
   bool operator==(const ScarStroke&) const = default;
 };
 
+inline constexpr int min_grid_size = 3;
+inline constexpr int max_grid_size = 1'000'000;
+void check_grid_size(long long n);
+
 // An experiment from its beginning; docs/files.md describes the file.
 struct Scenario {
   enum class Start { crossed, rest };

@@ -10,18 +10,14 @@ constexpr int max_steps_per_call = 4096;
 
 Setup checked(Setup setup) {
   setup.kernel = require_kernel(setup.kernel, setup.precision).name;
-  check_block(setup.block);
-  if (setup.threads < 0 || setup.threads > Setup::max_threads) {
-    refuse("the number of threads must be from 1 to {}, not {}", Setup::max_threads, setup.threads);
-  }
   return setup;
 }
 
 // A tissue that is ready to step: at rest, or with the wave of another.
 Tissue working_tissue(int n, const Setup& setup, const Tissue* wave = nullptr) {
-  const Place place = find_kernel(setup.kernel).place;
-  Tissue::check_fits(n, setup.precision, place);
-  Tissue tissue = wave != nullptr ? wave->converted(n, setup.precision, place) : Tissue(n, setup.precision, place);
+  const Backend& backend = *find_kernel(setup.kernel).backend;
+  Tissue::check_fits(n, setup.precision, backend);
+  Tissue tissue = wave != nullptr ? wave->converted(n, setup.precision, backend) : Tissue(n, setup.precision, backend);
   tissue.prepare_to_step();
   return tissue;
 }
@@ -112,7 +108,7 @@ void Simulation::set_setup(const Setup& wanted) {
   const Setup setup = checked(wanted);
   const KernelInfo& version = find_kernel(setup.kernel);
   std::unique_ptr<Stepper> stepper = version.make(setup);
-  if (version.place != tissue_.place() || setup.precision != tissue_.precision()) {
+  if (version.backend != &tissue_.backend() || setup.precision != tissue_.precision()) {
     tissue_ = working_tissue(tissue_.n(), setup, &tissue_);
   }
   stepper_ = std::move(stepper);

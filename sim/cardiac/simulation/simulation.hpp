@@ -46,7 +46,7 @@ class Simulation {
   const KernelInfo& kernel() const { return find_kernel(setup_.kernel); }
   double time() const { return run_state_.time; }
   KernelLayout layout() const { return stepper_->layout(tissue_); }
-  Checkpoint checkpoint(Place place) const { return {run_state_, tissue_.copy_to(place)}; }
+  Checkpoint checkpoint(const Backend& backend) const { return {run_state_, tissue_.copy_to(backend)}; }
 
   // Steps while the time is below `until`, at most max_steps times, and returns how often. On the GPU the steps are
   // only queued. The last launch writes the surface, if one is given and the kernel can.

@@ -13,6 +13,14 @@ struct Area {
   int left, top, right, bottom;  // right and bottom are excluded
 };
 
+// On the host. The job is taken by value so that the compiler knows its own stores cannot change it.
+template <class Job>
+void for_each_cell(Area area, const Job job) {
+  for (int y = area.top; y < area.bottom; ++y) {
+    for (int x = area.left; x < area.right; ++x) job(x, y);
+  }
+}
+
 enum class Paint { set_e, set_r, scar, heal };
 
 template <class Real>

@@ -19,13 +19,10 @@ class Diagnostics {
   void draw(const Tissue& tissue, const Canvas& canvas);
 
  private:
-  template <class T>
-  T* scratch(Place place, std::size_t count);
-  template <class Job>
-  Reduction reduce(Place place, const Job& job, int side);
+  template <template <class> class Job, class... Arguments>
+  Reduction reduce(const Tissue& tissue, int side, Arguments... arguments);
 
-  Memory host_scratch_;
-  Memory gpu_scratch_;
+  Memory scratch_;
 };
 
 }  // namespace rotor::cardiac

@@ -2,8 +2,7 @@
 
 #include <cstring>
 
-#include "sim/cardiac/model/parameters.hpp"
-#include "sim/cardiac/run_job.hpp"
+#include "sim/cardiac/model/scenario.hpp"
 #include "support/error.hpp"
 #include "support/units.hpp"
 
@@ -28,27 +27,27 @@ Area area_around(const Shape& cells, int n) {
 
 }  // namespace
 
-Tissue::Tissue(int n, Precision precision, Place place)
+Tissue::Tissue(int n, Precision precision, const Backend& backend)
     : n_(n),
       pitch_(round_up(n + 2, row_alignment)),
       precision_(precision),
-      place_(place),
+      backend_(&backend),
       e_(allocate(bytes_of(precision))),
       r_(allocate(bytes_of(precision))) {}
 
-void Tissue::check_fits(int n, Precision precision, Place place) {
+void Tissue::check_fits(int n, Precision precision, const Backend& backend) {
   check_grid_size(n);
   const std::size_t cells = static_cast<std::size_t>(n + 2 + row_alignment) * (n + 2);
   const std::size_t needed = cells * (values_per_update * bytes_of(precision) + 1);
-  const std::size_t free = free_memory(place);
+  const std::size_t free = backend.free_memory();
   if (needed > free) {
     refuse("a grid of {0} x {0} in {1} needs {2} of {3} memory, but {4} is free", n, name_of(precision),
-           format_bytes(needed), place == Place::gpu ? "GPU" : "main", format_bytes(free));
+           format_bytes(needed), backend.traits.memory_name, format_bytes(free));
   }
 }
 
 Memory Tissue::allocate(int bytes_per_cell) const {
-  return {place_, (static_cast<std::size_t>(pitch_) * (n_ + 2) + row_alignment) * bytes_per_cell};
+  return {*backend_, (static_cast<std::size_t>(pitch_) * (n_ + 2) + row_alignment) * bytes_per_cell};
 }
 
 void Tissue::prepare_to_step() {
@@ -56,35 +55,34 @@ void Tissue::prepare_to_step() {
   if (r_next_.size() == 0) r_next_ = allocate(bytes_of(precision_));
 }
 
-Tissue Tissue::copy_to(Place place) const {
+Tissue Tissue::copy_to(const Backend& backend) const {
   Tissue copy;
   copy.n_ = n_;
   copy.pitch_ = pitch_;
   copy.precision_ = precision_;
-  copy.place_ = place;
-  copy.e_ = e_.copy_to(place);
-  copy.r_ = r_.copy_to(place);
-  copy.scar_ = scar_.copy_to(place);
+  copy.backend_ = &backend;
+  copy.e_ = e_.copy_to(backend);
+  copy.r_ = r_.copy_to(backend);
+  copy.scar_ = scar_.copy_to(backend);
   return copy;
 }
 
-Tissue Tissue::converted(int n, Precision precision, Place place) const {
-  if (n == n_ && precision == precision_) return copy_to(place);
-  if (place != place_) return copy_to(place).converted(n, precision, place);
-  Tissue result(n, precision, place);
+Tissue Tissue::converted(int n, Precision precision, const Backend& backend) const {
+  if (n == n_ && precision == precision_) return copy_to(backend);
+  if (&backend != backend_) return copy_to(backend).converted(n, precision, backend);
+  Tissue result(n, precision, backend);
   if (has_scar()) result.scar_ = result.allocate(1);
   with_real(precision_, [&]<class From>(From) {
-    with_real(precision, [&]<class To>(To) {
-      run_job(place, ResampleJob<From, To>{grid<From>(), result.grid<To>()}, {0, 0, n, n});
-    });
+    with_real(precision,
+              [&]<class To>(To) { backend.run(ResampleJob<From, To>{grid<From>(), result.grid<To>()}, {0, 0, n, n}); });
   });
   if (has_scar()) result.count_sides({0, 0, n, n});
-  finish_work(place);
+  backend.wait();
   return result;
 }
 
 void Tissue::count_sides(Area area) {
-  with_real(precision_, [&]<class Real>(Real) { run_job(place_, CountSidesJob<Real>{grid<Real>()}, area); });
+  with_real(precision_, [&]<class Real>(Real) { backend_->run(CountSidesJob<Real>{grid<Real>()}, area); });
 }
 
 void Tissue::paint(const Shape& shape, Paint paint, double value) {
@@ -94,7 +92,7 @@ void Tissue::paint(const Shape& shape, Paint paint, double value) {
   const Shape cells = in_cells(shape, n_);
   const Area area = area_around(cells, n_);
   with_real(precision_, [&]<class Real>(Real) {
-    run_job(place_, PaintJob<Real>{grid<Real>(), paint, static_cast<Real>(value), cells}, area);
+    backend_->run(PaintJob<Real>{grid<Real>(), paint, static_cast<Real>(value), cells}, area);
   });
   if (paint == Paint::scar || paint == Paint::heal) count_sides(first_scar ? Area{0, 0, n_, n_} : area);
 }
@@ -114,7 +112,7 @@ std::string Tissue::packed() const {
       }
     }
     if (!has_scar()) return;
-    run_on_host([&](int x, int y) { bytes += cells.is_scar(cells.index(x, y)) ? '\1' : '\0'; }, {0, 0, n_, n_});
+    for_each_cell({0, 0, n_, n_}, [&](int x, int y) { bytes += cells.is_scar(cells.index(x, y)) ? '\1' : '\0'; });
   });
   return bytes;
 }
@@ -130,7 +128,7 @@ void Tissue::unpack(std::string_view bytes, bool scar) {
       }
     }
     if (!scar) return;
-    run_on_host([&](int x, int y) { cells.scar[cells.index(x, y)] = *next++ != 0 ? scar_flag : 0; }, {0, 0, n_, n_});
+    for_each_cell({0, 0, n_, n_}, [&](int x, int y) { cells.scar[cells.index(x, y)] = *next++ != 0 ? scar_flag : 0; });
     count_sides({0, 0, n_, n_});
   });
 }

@@ -3,29 +3,28 @@
 #include <span>
 #include <vector>
 
-#include "sim/cardiac/tissue/cell_jobs.hpp"
-#include "sim/cardiac/tissue/memory.hpp"
+#include "sim/cardiac/tissue/backend.hpp"
 
 namespace rotor::cardiac {
 
 // E, R and the scar mask of an n x n grid, on the host or the GPU.
 class Tissue {
  public:
-  Tissue(int n, Precision precision, Place place);  // at rest
+  Tissue(int n, Precision precision, const Backend& backend);  // at rest
 
   // Throws InputError if a tissue of this size could not be stepped there.
-  static void check_fits(int n, Precision precision, Place place);
+  static void check_fits(int n, Precision precision, const Backend& backend);
 
   int n() const { return n_; }
   Precision precision() const { return precision_; }
-  Place place() const { return place_; }
+  const Backend& backend() const { return *backend_; }
   bool has_scar() const { return scar_.size() != 0; }
   std::size_t state_bytes() const { return e_.size() + r_.size() + scar_.size(); }
   std::size_t bytes() const { return state_bytes() + e_next_.size() + r_next_.size(); }
 
-  Tissue copy_to(Place place) const;
+  Tissue copy_to(const Backend& backend) const;
   // The same wave on another grid or in another precision.
-  Tissue converted(int n, Precision precision, Place place) const;
+  Tissue converted(int n, Precision precision, const Backend& backend) const;
 
   void paint(const Shape& shape, Paint paint, double value = 0);
   void remove_scar() { scar_ = {}; }
@@ -69,7 +68,7 @@ class Tissue {
   int n_ = 0;
   int pitch_ = 0;
   Precision precision_ = Precision::f32;
-  Place place_ = Place::host;
+  const Backend* backend_ = nullptr;
   Memory e_, r_, scar_, e_next_, r_next_;
 };
 

@@ -5,7 +5,7 @@
 
 namespace rotor::flow {
 
-Decomposition cut_into_strips(int n, int best_depth, const cardiac::Split& split, std::span<const Place> places) {
+Decomposition cut_into_strips(int n, int best_depth, const Split& split, std::span<const Place> places) {
   const int gpu_places = static_cast<int>(places.size()) - 1;
   const int on_cpu = split.cpu_share > 0 && n >= 4 ? 1 : 0;
   const int on_gpus = std::min(split.strips > 0 ? split.strips : gpu_places, n / 2 - on_cpu);

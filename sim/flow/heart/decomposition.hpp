@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "sim/cardiac/kernels/setup.hpp"
 #include "sim/cardiac/tissue/grid.hpp"
+#include "sim/flow/heart/split.hpp"
 #include "sim/flow/trace.hpp"
 
 namespace rotor::flow {
@@ -21,6 +21,6 @@ struct Decomposition {
 
 // A place's rows go by its multiprocessors. Every strip has room for two halos: on a small grid the passes are shorter
 // than best_depth, and on a tiny one the strips are fewer than asked.
-Decomposition cut_into_strips(int n, int best_depth, const cardiac::Split& split, std::span<const Place> places);
+Decomposition cut_into_strips(int n, int best_depth, const Split& split, std::span<const Place> places);
 
 }  // namespace rotor::flow

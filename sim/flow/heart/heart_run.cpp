@@ -9,15 +9,12 @@
 #include "sim/flow/heart/strip_stepper.hpp"
 #include "sim/flow/listing.hpp"
 #include "support/error.hpp"
+#include "support/sampler.hpp"
 #include "support/stopwatch.hpp"
 
 namespace rotor::flow {
 namespace {
 using cardiac::Tissue;
-
-constexpr cardiac::Place on_gpu = cardiac::Place::gpu;
-constexpr int samples = 3;
-constexpr double max_passes_per_sample = 300;
 
 // Its waves cross every strip's borders, and so does its scar.
 cardiac::Checkpoint turning_spiral(const HeartSettings& settings) {
@@ -25,55 +22,51 @@ cardiac::Checkpoint turning_spiral(const HeartSettings& settings) {
   simulation.advance(LLONG_MAX, 150);
   simulation.set_grid_size(settings.n);
   if (settings.scars) simulation.paint_scar({{{0.2, 0}, {0.7, 1}, 0.02}});
-  return simulation.checkpoint(on_gpu);
+  return simulation.checkpoint(cardiac::gpu_backend());
 }
 
 }  // namespace
 
 void check(const HeartSettings& settings) {
   cardiac::check_grid_size(settings.n);
-  cardiac::check_split(settings.split);
+  settings.split.applied_to({});
   if (settings.passes < 1 || settings.passes > HeartSettings::max_passes) {
     refuse("the number of passes must be from 1 to {}, not {}", HeartSettings::max_passes, settings.passes);
   }
 }
 
 Trace run_heart(const HeartSettings& settings, double sample_seconds) {
-  const std::unique_ptr<StripStepper> strips =
-      make_strip_stepper({.precision = settings.precision, .split = settings.split});
+  const std::unique_ptr<StripStepper> strips = make_strip_stepper(settings.split.applied_to({}));
   const std::unique_ptr<cardiac::Stepper> v5 = cardiac::find_kernel("v5").make({});
   cardiac::Checkpoint start = turning_spiral(settings);
   const cardiac::Scheme scheme = start.run_state.scheme();
   Tissue& whole = start.tissue;
   whole.prepare_to_step();
-  Tissue::check_fits(settings.n, settings.precision, on_gpu);
-  Tissue split = whole.copy_to(on_gpu);
+  Tissue::check_fits(settings.n, settings.precision, cardiac::gpu_backend());
+  Tissue split = whole.copy_to(cardiac::gpu_backend());
 
+  const Decomposition decomposition = strips->decompose(split);
+  // By the clock, since the tasks run on streams of their own.
   const auto seconds_of = [&](cardiac::Stepper& stepper, Tissue& tissue, int steps) {
-    cardiac::finish_work(on_gpu);
+    tissue.backend().wait();
     const Stopwatch clock;
     stepper.advance(tissue, scheme, steps, 0);
-    cardiac::finish_work(on_gpu);
+    tissue.backend().wait();
     return clock.seconds();
   };
-  const Decomposition decomposition = strips->decompose(split);
-  const int traced_steps = settings.passes * decomposition.depth;
-  seconds_of(*strips, split, traced_steps);  // loads the kernels and takes the windows
-  const double pass_seconds = seconds_of(*strips, split, traced_steps) / settings.passes;
-  Trace trace = strips->record(split, scheme, traced_steps);
-  seconds_of(*v5, whole, 3 * traced_steps);
+  int steps_before = settings.passes * decomposition.depth;
+  const int steps = warm_up(
+      [&](int count) {
+        steps_before += count;
+        return seconds_of(*strips, split, count);
+      },
+      sample_seconds, decomposition.depth);
+  Trace trace = strips->record(split, scheme, settings.passes * decomposition.depth);
+  seconds_of(*v5, whole, steps_before);
+  const std::vector<Timing> timings = sample_in_turns(
+      {[&] { return seconds_of(*strips, split, steps); }, [&] { return seconds_of(*v5, whole, steps); }}, {3});
+  const double updates = static_cast<double>(settings.n) * settings.n * steps;
 
-  const int steps =
-      decomposition.depth * static_cast<int>(std::clamp(sample_seconds / pass_seconds, 1.0, max_passes_per_sample));
-  std::array<double, samples> split_seconds{}, whole_seconds{};
-  for (int sample = 0; sample < samples; ++sample) {
-    split_seconds[sample] = seconds_of(*strips, split, steps);
-    whole_seconds[sample] = seconds_of(*v5, whole, steps);
-  }
-  const auto median_rate = [&](std::array<double, samples>& seconds) {
-    std::ranges::sort(seconds);
-    return static_cast<double>(settings.n) * settings.n * steps / seconds[samples / 2];
-  };
   Difference difference{};
   if constexpr (ROTOR_HAS_CUDA) difference = compare_on_gpu(whole, split);
   if (std::isnan(difference.largest)) throw std::runtime_error("the field is no longer finite");
@@ -89,9 +82,9 @@ Trace run_heart(const HeartSettings& settings, double sample_seconds) {
                    {"cpu_rows", cpu_strip ? decomposition.parts.back().band.rows() : 0},
                    {"passes", settings.passes},
                    {"steps_per_pass", decomposition.depth},
-                   {"cells_per_second", median_rate(split_seconds)},
-                   {"v5_cells_per_second", median_rate(whole_seconds)},
-                   {"steps_compared", 3 * traced_steps + samples * steps},
+                   {"cells_per_second", updates / timings[0].median},
+                   {"v5_cells_per_second", updates / timings[1].median},
+                   {"steps_compared", steps_before + timings[0].samples * steps},
                    {"values_differing", static_cast<double>(difference.values)},
                    {"largest_difference", difference.largest}};
   return trace;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/cardiac/kernels/setup.hpp"
+#include "sim/flow/heart/split.hpp"
 #include "sim/flow/trace.hpp"
 
 namespace rotor::flow {
@@ -8,7 +8,7 @@ namespace rotor::flow {
 struct HeartSettings {
   int n = 8192;
   cardiac::Precision precision = cardiac::Precision::f32;
-  cardiac::Split split;
+  Split split;
   bool scars = false;
   int passes = 4;  // in the trace
 

@@ -1,6 +1,7 @@
 #include "sim/flow/heart/strip_stepper.hpp"
 
 #include "rotor_build.hpp"
+#include "sim/cardiac/kernels/cpu_options.hpp"
 #include "sim/flow/heart/strips.hpp"
 #include "sim/flow/listing.hpp"
 #include "sim/flow/loader.hpp"
@@ -91,7 +92,7 @@ class StripDataBuilder {
 
 }  // namespace
 
-StripStepper::StripStepper(std::unique_ptr<Runtime> runtime, const cardiac::Split& split,
+StripStepper::StripStepper(std::unique_ptr<Runtime> runtime, const Split& split,
                            std::vector<std::unique_ptr<cardiac::BandKernel>> kernels)
     : runtime_(std::move(runtime)),
       split_(split),
@@ -150,7 +151,7 @@ void StripStepper::run(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, i
     };
     Strips heart{StripDataBuilder<Real>(*runtime_, decomposition, views).share_strips(), advance};
     // Stimuli and scars are painted on this thread's stream, which the tasks know nothing of.
-    cardiac::finish_work(tissue.place());
+    tissue.backend().wait();
     beat(*runtime_, heart, passes);
     fields = in_pass(fields, passes);
   });
@@ -185,13 +186,14 @@ cardiac::KernelLayout StripStepper::layout(const cardiac::Tissue& tissue) const 
 }
 
 std::unique_ptr<StripStepper> make_strip_stepper(const cardiac::Setup& setup) {
-  const cardiac::Split& split = setup.split;
-  cardiac::check_split(split);
+  const Split split = Split::of(setup);
   const int places = split.places > 0 && split.strips > 0 ? std::min(split.places, split.strips)
                                                           : std::max(split.places, split.strips);
   std::unique_ptr<Runtime> runtime = make_runtime({places, split.apart});
   std::vector<std::unique_ptr<cardiac::BandKernel>> kernels(runtime->machine().places.size());
-  if (split.cpu_share > 0) kernels[host_place] = cardiac::make_cpu_bands(setup.threads);
+  if (split.cpu_share > 0)
+    kernels[host_place] =
+        cardiac::make_cpu_bands(cardiac::Setup{}.with(cardiac::threads_option, setup.get(cardiac::threads_option)));
   if constexpr (ROTOR_HAS_CUDA) {
     for (std::size_t place = host_place + 1; place < kernels.size(); ++place)
       kernels[place] = cardiac::make_v5_bands(runtime->machine().cards[place]);

@@ -12,7 +12,7 @@ namespace rotor::flow {
 class StripStepper final : public cardiac::Stepper {
  public:
   // There is a kernel for each of the runtime's places that gets a strip.
-  StripStepper(std::unique_ptr<Runtime> runtime, const cardiac::Split& split,
+  StripStepper(std::unique_ptr<Runtime> runtime, const Split& split,
                std::vector<std::unique_ptr<cardiac::BandKernel>> kernels);
 
   void advance(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, int steps, cardiac::Surface surface) override;
@@ -33,7 +33,7 @@ class StripStepper final : public cardiac::Stepper {
   void run(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, int steps);
 
   std::unique_ptr<Runtime> runtime_;
-  cardiac::Split split_;
+  Split split_;
   std::vector<std::unique_ptr<cardiac::BandKernel>> kernels_;
   std::vector<Window> windows_;  // by memory
 };

@@ -2,9 +2,9 @@
 
 #include <mutex>
 
-#include "sim/improve/cuda/loaded_kernel.hpp"
-#include "sim/improve/program.hpp"
-#include "sim/improve/shelf.hpp"
+#include "sim/improve/evaluation/cuda/loaded_kernel.hpp"
+#include "sim/improve/evaluation/program.hpp"
+#include "sim/improve/saved_kernel.hpp"
 #include "support/error.hpp"
 
 namespace rotor::improve {
@@ -22,10 +22,10 @@ gpu::MachineCode compile_once(const std::string& program) {
 
 class Evolved {
  public:
-  explicit Evolved(const SavedKernel& saved)
-      : plain_(binary_of(saved, false)),
-        scarred_(binary_of(saved, true)),
-        text_(std::make_shared<std::string>(program_text(saved.switches, saved.body, saved.precision))) {}
+  explicit Evolved(const KernelSource& source)
+      : plain_(binary_of(source, false)),
+        scarred_(binary_of(source, true)),
+        text_(std::make_shared<std::string>(program_text(source))) {}
 
   template <class Real>
   void advance(Fields<Real>& f, const Scheme& scheme, int steps, Surface /*surface*/) const {
@@ -52,9 +52,8 @@ class Evolved {
   }
 
  private:
-  static Binary binary_of(const SavedKernel& saved, bool scars) {
-    return {compile_once(program_text(saved.switches, saved.body, saved.precision, {.scars = scars})),
-            Geometry(saved.switches, saved.precision)};
+  static Binary binary_of(const KernelSource& source, bool scars) {
+    return {compile_once(program_text(source, {.scars = scars})), source.launch};
   }
 
   LoadedKernel plain_, scarred_;
@@ -69,7 +68,7 @@ std::unique_ptr<Stepper> make_evolved_stepper(const std::filesystem::path& file,
     refuse("{} does not suit this GPU in {}", file.string(), name_of(precision));
   }
   try {
-    return std::make_unique<StepperOf<Evolved>>(saved);
+    return std::make_unique<StepperOf<Evolved>>(source_of(saved.switches, saved.body, precision));
   } catch (const gpu::CompileError& error) {
     refuse("{} does not compile: {:.300}", file.string(), error.what());
   }

@@ -1,21 +1,12 @@
 #include "sim/improve/genetics/edit.hpp"
 
-#include <sstream>
-
 namespace rotor::improve {
-
-std::vector<std::string> lines_of(std::string_view text) {
-  std::vector<std::string> lines;
-  std::istringstream stream{std::string(text)};
-  for (std::string line; std::getline(stream, line);) lines.push_back(line);
-  return lines;
-}
 
 std::vector<DiffLine> diff(std::string_view original, std::span<const Edit> edits) {
   using enum DiffLine::Change;
   std::vector<DiffLine> lines;
   int number = 0;
-  for (const std::string& text : lines_of(original)) {
+  for (const std::string& text : lines_of<std::string>(original)) {
     ++number;
     const Edit* removal = nullptr;
     for (const Edit& edit : edits) {

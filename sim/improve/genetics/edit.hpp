@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/text.hpp"
+
 namespace rotor::improve {
 
 // A change to one line of a source, as a diff shows it.
@@ -15,8 +17,6 @@ struct Edit {
 
   bool operator==(const Edit&) const = default;
 };
-
-std::vector<std::string> lines_of(std::string_view text);
 
 struct DiffLine {
   enum class Change { none, removed, added };

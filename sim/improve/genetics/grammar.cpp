@@ -26,7 +26,8 @@ std::string with_counter(std::string text, const std::string& counter) {
 
 }  // namespace
 
-Grammar::Grammar(std::string_view source) : source_(source), lines_(lines_of(source)), rules_(read_rules(lines_)) {
+Grammar::Grammar(std::string_view source)
+    : source_(source), lines_(lines_of<std::string>(source)), rules_(read_rules(lines_)) {
   list_patches();
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/cardiac/kernels/block_shape.hpp"
 #include "sim/cardiac/tissue/grid.hpp"
 #include "sim/gpu/device.hpp"
 #include "support/error.hpp"
@@ -34,7 +35,7 @@ Switches starting_switches() {
   return switches;
 }
 
-void check_switches(const Switches& switches) {
+Switches switches_from(const std::map<std::string, double>& switches) {
   for (const auto& [name, value] : switches) {
     const auto found = std::ranges::find(switch_table(), name, &Switch::name);
     if (found == switch_table().end()) refuse("there is no switch {}", name);
@@ -43,18 +44,40 @@ void check_switches(const Switches& switches) {
   for (const Switch& each : switch_table()) {
     if (!switches.contains(each.name)) refuse("the switch {} is missing", each.name);
   }
+  return {switches.begin(), switches.end()};
 }
 
-Geometry::Geometry(const Switches& switches, cardiac::Precision precision)
-    : block_width(switches.at("BLOCK_WIDTH")), block_height(switches.at("BLOCK_HEIGHT")), steps(switches.at("STEPS")) {
+Geometry geometry_of(const Switches& switches, cardiac::Precision precision) {
   constexpr int widest_load = 16;
   const int across = switches.at("CELLS_ACROSS");
-  width = block_width * across;
-  height = block_height * switches.at("CELLS_DOWN");
-  vector = switches.at("VECTOR_LOADS") != 0 ? std::min(across, widest_load / bytes_of(precision)) : 1;
-  halo_x = cardiac::round_up(steps - 1, vector);  // so that vectors stay aligned
-  halo_y = steps - 1;
-  shared_bytes = (1 + switches.at("TWO_TILES")) * (height + 2) * (width + 2 * across) * bytes_of(precision);
+  Geometry launch{.block_width = switches.at("BLOCK_WIDTH"),
+                  .block_height = switches.at("BLOCK_HEIGHT"),
+                  .steps = switches.at("STEPS")};
+  launch.width = launch.block_width * across;
+  launch.height = launch.block_height * switches.at("CELLS_DOWN");
+  launch.vector = switches.at("VECTOR_LOADS") != 0 ? std::min(across, widest_load / bytes_of(precision)) : 1;
+  launch.halo_x = cardiac::round_up(launch.steps - 1, launch.vector);  // so that vectors stay aligned
+  launch.halo_y = launch.steps - 1;
+  launch.shared_bytes =
+      (1 + switches.at("TWO_TILES")) * (launch.height + 2) * (launch.width + 2 * across) * bytes_of(precision);
+  return launch;
+}
+
+KernelSource source_of(const Switches& switches, const std::string& body, cardiac::Precision precision) {
+  const Geometry launch = geometry_of(switches, precision);
+  std::string text = fmt::format("using Real = {0};\nusing Vector = {0}{1};\n",
+                                 precision == cardiac::Precision::f32 ? "float" : "double",
+                                 launch.vector > 1 ? std::to_string(launch.vector) : "");
+  const auto define = [&](std::string_view name, int value) {
+    text += fmt::format("constexpr int {} = {};\n", name, value);
+  };
+  for (const Switch& each : switch_table()) define(each.name, switches.at(each.name));
+  define("WIDTH", launch.width);
+  define("HEIGHT", launch.height);
+  define("HALO_X", launch.halo_x);
+  define("HALO_Y", launch.halo_y);
+  define("VECTOR", launch.vector);
+  return {text + body, launch};
 }
 
 Target Target::this_gpu(cardiac::Precision precision) {
@@ -64,7 +87,7 @@ Target Target::this_gpu(cardiac::Precision precision) {
 
 bool Target::admits(const Switches& switches) const {
   constexpr int register_file = 65536, max_registers = 255, registers_besides_cells = 16, warp = 32;
-  const Geometry launch(switches, precision);
+  const Geometry launch = geometry_of(switches, precision);
   const int resident_threads = launch.threads() * std::max(switches.at("RESIDENT_BLOCKS"), 1);
   const int cell_registers = launch.width * launch.height / launch.threads() * 2 * bytes_of(precision) / 4;
   return launch.threads() % warp == 0 && launch.threads() <= cardiac::BlockShape::max_threads &&

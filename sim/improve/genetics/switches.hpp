@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/cardiac/kernels/setup.hpp"
+#include "sim/cardiac/tissue/precision.hpp"
+#include "sim/improve/evaluation/program.hpp"
 
 namespace rotor::improve {
 
@@ -26,24 +27,11 @@ std::span<const Switch> switch_table();
 using Switches = std::map<std::string, int>;
 Switches starting_switches();
 // Throws InputError for an unknown or missing switch, or a value that it cannot take.
-void check_switches(const Switches& switches);
+Switches switches_from(const std::map<std::string, double>& stored);
 
-// What a launch looks like, for some switches.
-struct Geometry {
-  Geometry() = default;
-  Geometry(const Switches& switches, cardiac::Precision precision);
-
-  int threads() const { return block_width * block_height; }
-  int kept_width() const { return width - 2 * halo_x; }
-  int kept_height() const { return height - 2 * halo_y; }
-
-  int block_width = 0, block_height = 0;
-  int width = 0, height = 0;  // in cells, with the halo
-  int halo_x = 0, halo_y = 0;
-  int vector = 1;  // cells in a load
-  int steps = 1;
-  int shared_bytes = 0;
-};
+Geometry geometry_of(const Switches& switches, cardiac::Precision precision);
+// A body with its switches, and the sizes that follow from them, defined before it.
+KernelSource source_of(const Switches& switches, const std::string& body, cardiac::Precision precision);
 
 // What a kernel is evolved for.
 struct Target {

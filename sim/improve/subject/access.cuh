@@ -12,27 +12,27 @@ using Tissue = rotor::improve::Arrays<Real>;
 #define LAUNCH_BOUNDS __launch_bounds__((BLOCK_WIDTH * BLOCK_HEIGHT), RESIDENT_BLOCKS)
 
 // A CHECKED build cannot fault: a thread that is about to stray says so and ends.
-__device__ int strayed;
-ROTOR_CELL void insist(bool holds) {
+__device__ int out_of_bounds;
+ROTOR_CELL void require(bool holds) {
   if (!CHECKED || holds) return;
-  strayed = 1;
+  out_of_bounds = 1;
   asm volatile("exit;" ::: "memory");
 }
 
 template <class T, int Count>
-struct Several {
+struct CheckedArray {
   T items[Count];
   ROTOR_CELL T& operator[](int i) {
-    insist(i >= 0 && i < Count);
+    require(i >= 0 && i < Count);
     return items[i];
   }
 };
 // A value for each of a thread's cells.
 template <class T>
-using Cells = Several<Several<T, CELLS_ACROSS>, CELLS_DOWN>;
+using Cells = CheckedArray<CheckedArray<T, CELLS_ACROSS>, CELLS_DOWN>;
 
 ROTOR_CELL long long place(const Tissue& f, int x, int y) {
-  insist(x >= 0 && x < f.n && y >= 0 && y < f.n);
+  require(x >= 0 && x < f.n && y >= 0 && y < f.n);
   return (long long)y * f.pitch + x;
 }
 
@@ -65,15 +65,15 @@ ROTOR_CELL int load_sides(const Tissue& f, int x, int y) {
   return SCARS ? f.scar[place(f, mirror(f, x), mirror(f, y))] : 4;
 }
 
-union Bundle {
+union VectorCells {
   Vector vector;
   Real cells[VECTOR];
 };
 
 ROTOR_CELL void load_vector(const Tissue& f, const Real* field, int x, int y,
                             Real* to) {
-  insist(x % VECTOR == 0);
-  const Bundle bundle{read((const Vector*)(field + place(f, x, mirror(f, y))))};
+  require(x % VECTOR == 0);
+  const VectorCells bundle{read((const Vector*)(field + place(f, x, mirror(f, y))))};
 #pragma unroll
   for (int k = 0; k < VECTOR; ++k) to[k] = bundle.cells[k];
 }
@@ -81,8 +81,8 @@ ROTOR_CELL void load_vector(const Tissue& f, const Real* field, int x, int y,
 // The last vector of a row may run on into the row's padding.
 ROTOR_CELL void store_vector(const Tissue& f, Real* field, int x, int y,
                              const Real* from) {
-  insist(x % VECTOR == 0);
-  Bundle bundle;
+  require(x % VECTOR == 0);
+  VectorCells bundle;
 #pragma unroll
   for (int k = 0; k < VECTOR; ++k) bundle.cells[k] = from[k];
   write((Vector*)(field + place(f, x, y)), bundle.vector);
@@ -92,8 +92,8 @@ ROTOR_CELL void store_vector(const Tissue& f, Real* field, int x, int y,
 // SPLIT_COLUMNS every thread's column i lies together, so a warp meets no bank twice.
 ROTOR_CELL Real& tile(int side, int i, int j) {
   extern __shared__ Real tiles[];
-  insist(side >= 0 && side <= TWO_TILES);
-  insist(i >= -1 && i <= CELLS_ACROSS && j >= -1 && j <= CELLS_DOWN);
+  require(side >= 0 && side <= TWO_TILES);
+  require(i >= -1 && i <= CELLS_ACROSS && j >= -1 && j <= CELLS_DOWN);
   // Warps that drift apart show a missing barrier.
   if (CHECKED && clock() % 16 == 0) __nanosleep(300);
   const int shifted = i + CELLS_ACROSS;

@@ -23,7 +23,7 @@ void expect_texture_to_equal_field(HeartWindow& window, const std::string& kerne
   });
   const Checkpoint start = [&] {
     std::promise<Checkpoint> checkpoint;
-    client.post([&](Session& session) { checkpoint.set_value(session.simulation().checkpoint(Place::host)); });
+    client.post([&](Session& session) { checkpoint.set_value(session.simulation().checkpoint(host_backend())); });
     return checkpoint.get_future().get();
   }();
   window.until([&] { return window.lane().run_state.steps > start.run_state.steps + 30; });
@@ -48,7 +48,7 @@ TEST(HeartDisplay, TheTextureEqualsTheFieldThroughInterop) {
   for (const char* scenario : {"stable", "anchored"}) {
     HeartWindow window({.scenario = scenario});
     const std::string reason = window.panel().heart().client.no_interop_reason();
-    if (!reason.empty()) GTEST_SKIP() << "needs CUDA-GL interop: " << reason;
+    SKIP_GPU_TEST_IF(reason, "CUDA-GL interop");
     for (const auto& [kernel, n] : {std::pair{"v1", 203}, {"v4", 301}, {"v5", 517}, {"v5", 2049}}) {
       expect_texture_to_equal_field(window, kernel, n);
       EXPECT_TRUE(window.panel().heart().client.picture()->format.shared);

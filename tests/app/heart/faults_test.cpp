@@ -1,7 +1,7 @@
 #include <cstring>
 
 #include "sim/improve/record_file.hpp"
-#include "sim/improve/shelf.hpp"
+#include "sim/improve/saved_kernel.hpp"
 #include "tests/app/heart/heart_window.hpp"
 #include "tests/helpers/workers.hpp"
 
@@ -23,7 +23,7 @@ TEST(HeartFaults, RewindingDuringARaceBringsTheTissueBack) {
 TEST(HeartFaults, AFailedGpuAllocationLeavesTheRunGoing) {
   SKIP_WITHOUT_GPU();
   HeartWindow window;
-  window.panel().heart().client.post([](Session&) { const Memory too_much(Place::gpu, 2 * gpu::device().memory); });
+  window.panel().heart().client.post([](Session&) { const Memory too_much(gpu_backend(), 2 * gpu::device().memory); });
   window.await_notice("out of memory");
   window.run_until(window.time() + 20);
   EXPECT_EQ(window.lane().setup.kernel, "v5");
@@ -38,8 +38,8 @@ TEST(HeartFaults, ACudaErrorMovesTheRunToTheCpu) {
   improve::Record record = improve::built_in_record();
   record.card = gpu::device().name;
   record.subject.replace(record.subject.find("LAUNCH_BOUNDS"), std::strlen("LAUNCH_BOUNDS"), "__launch_bounds__(32)");
-  record.winner->specimen = {improve::starting_switches()};
-  improve::shelve_winner(record);
+  record.winner->variant = {improve::starting_switches()};
+  improve::save_winner(record);
   window.click("Kernel");
   window.click("evolved");
   window.await_notice("It goes on on the CPU");

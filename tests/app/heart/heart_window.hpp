@@ -45,7 +45,7 @@ class HeartWindow : public WindowDriver {
   cardiac::Tissue field() {
     auto copy = std::make_shared<std::optional<cardiac::Tissue>>();
     panel().heart().client.post(
-        [copy](cardiac::Session& session) { *copy = session.simulation().tissue().copy_to(cardiac::Place::host); });
+        [copy](cardiac::Session& session) { *copy = session.simulation().tissue().copy_to(cardiac::host_backend()); });
     settle();
     return std::move(copy->value());
   }

@@ -17,7 +17,7 @@ TEST(Improve, ReportsARecordedSearchWithoutAGpu) {
   const char* const file = "tests/data/improve/version-1.evolution";
   const auto json = nlohmann::json::parse(rotor({"improve", "--replay", file, "--json"}).out);
   const improve::Record record = improve::read_record(file);
-  EXPECT_EQ(json["winner"]["rate"], record.winner->specimen.rate);
+  EXPECT_EQ(json["winner"]["rate"], record.winner->variant.rate);
   EXPECT_EQ(json["mutants"]["wrong"], record.generations.back().tally.wrong);
 }
 

@@ -101,11 +101,12 @@ TEST(EvolutionPanel, PausesASearchOnRequestAndBehindAnotherPanel) {
   EvolutionWindow window;
   Evolution& evolution = window.evolution();
   evolution.start_with([](const improve::Plan& plan, improve::Control& control, const improve::Observer& observe) {
-    improve::PretendJudge judge;
-    return run_search({plan, "Pretend"}, {}, judge, control, [&](const improve::Record& record, improve::Phase phase) {
-      observe(record, phase);
-      std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    });
+    improve::FakeEvaluator evaluator;
+    return run_search({plan, "Pretend"}, {}, evaluator, control,
+                      [&](const improve::Record& record, improve::Phase phase) {
+                        observe(record, phase);
+                        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+                      });
   });
   window.until([&] { return evolution.generation() >= 3; });
   EXPECT_THAT(window.clipped_widgets(), IsEmpty());

@@ -12,8 +12,8 @@ void choose_kernel(Lecture& lecture, const KernelInfo& kernel) {
     const auto& marks = lecture.panel().speed().marks();
     return lecture.lane().setup.kernel == kernel.name && !marks.empty() && marks.back().label == kernel.name;
   });
-  EXPECT_EQ(lecture.lane().layout.resources.has_value(), kernel.place == Place::gpu);
-  lecture.frames(kernel.place == Place::gpu ? 40 : 3);
+  EXPECT_EQ(lecture.lane().layout.resources.has_value(), kernel.backend == &gpu_backend());
+  lecture.frames(kernel.backend == &gpu_backend() ? 40 : 3);
 }
 
 void measure(Lecture& lecture, const std::string& stage) {
@@ -55,7 +55,7 @@ TEST(Lectures, KernelSpeed) {
   lecture.look_with_and_without_controls("race");
 
   measure(lecture, "Speed-ups");
-  EXPECT_EQ(lecture.panel().measurements().versions()->progress().results.size(), gpu ? 7 : 2);
+  EXPECT_EQ(lecture.panel().measurements().versions()->results().results.size(), gpu ? 7 : 2);
   lecture.look_with_and_without_controls("speed-ups");
   lecture.click("Roofline");
   lecture.look("roofline");
@@ -66,14 +66,19 @@ TEST(Lectures, KernelSpeed) {
   EXPECT_GT(read_png(lecture.exported().at(1)).width, 900);
 
   measure(lecture, "Block sweep");
-  const std::vector<BenchResult> swept = lecture.panel().measurements().shapes()->progress().results;
+  const std::vector<BenchResult> swept = lecture.panel().measurements().shapes()->results().results;
   const cardiac::Setup best = std::ranges::min(swept, {}, &BenchResult::seconds_per_step).what.setup;
-  lecture.until([&] { return lecture.lane().setup.block == best.block && lecture.lane().setup.strip == best.strip; });
+  lecture.until([&] { return lecture.lane().setup.options == best.options; });
   lecture.look("sweep");
 
   lecture.click("Measure");
-  if (lecture.shows("Cancel")) lecture.click("Cancel");
+  lecture.click("Cancel");
   lecture.until([&] { return !lecture.panel().measurements().running(); });
+  const BenchmarkJob::Results cut_short = lecture.panel().measurements().shapes()->results();
+  EXPECT_TRUE(cut_short.cancelled);
+  EXPECT_LT(cut_short.results.size(), cut_short.cases.size());
+  lecture.frames(3);
+  EXPECT_EQ(lecture.lane().setup.options, best.options) << "half a sweep must not be applied";
   lecture.run_until(lecture.time() + 0.5);
 }
 

@@ -24,27 +24,27 @@ class Lecture : public HeartWindow {
   }
 
   // What the class sees now must fit both projectors, with no complaint on it.
-  void look(const std::string& checkpoint) {
+  void look(const std::string& scene) {
     ++looks_;
     for (const app::WindowSize size : sizes) {
       resize(size);
       move_to({-1, -1});
-      EXPECT_THAT(clipped_widgets(), testing::IsEmpty()) << checkpoint << " at " << size.height;
-      snap(fmt::format("{}-{:02}-{}-{}", name_, looks_, checkpoint, size.height));
+      EXPECT_THAT(clipped_widgets(), testing::IsEmpty()) << scene << " at " << size.height;
+      snap(fmt::format("{}-{:02}-{}-{}", name_, looks_, scene, size.height));
     }
     for (const auto& notice : application().services().notices.current()) EXPECT_FALSE(notice.is_error) << notice.text;
   }
 
-  void look_with_and_without_controls(const std::string& checkpoint) {
-    look(checkpoint);
+  void look_with_and_without_controls(const std::string& scene) {
+    look(scene);
     present();
-    look(checkpoint + "-presented");
+    look(scene + "-presented");
     present(false);
   }
 
   // Fast, yet slow enough for the traces.
   void hurry_until(double time) {
-    panel().heart().client.post([](cardiac::Session& session) { session.set_pace(250); });
+    panel().heart().client.post([](cardiac::Session& session) { session.pacer().pace = 250; });
     run_until(time);
   }
 

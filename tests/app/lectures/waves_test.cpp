@@ -42,7 +42,7 @@ TEST(Lectures, SpiralWaves) {
   lecture.hurry_until(780);
   EXPECT_GT(lecture.lane().tip_scan.tip_count, 10);
   // Tips can be followed only if they move little between frames, however slow those are.
-  lecture.panel().heart().client.post([](cardiac::Session& session) { session.set_pace(30); });
+  lecture.panel().heart().client.post([](cardiac::Session& session) { session.pacer().pace = 30; });
   lecture.until([&] { return lecture.panel().heart().trails.segments().size() > 300; });
   lecture.look("fibrillation");
   lecture.present(false);

@@ -55,7 +55,7 @@ TEST_P(StateFile, ALoadedRunContinuesBitForBit) {
     original.ease_parameters_to({.m1 = 0.2});
     run_until(original, 30);
     const SavedState saved =
-        read_state(folder.write("a.rotor", encode_state({original.checkpoint(Place::host), original.setup()})));
+        read_state(folder.write("a.rotor", encode_state({original.checkpoint(host_backend()), original.setup()})));
     Simulation loaded(saved.checkpoint, saved.setup);
     run_until(original, 150);
     run_until(loaded, 150);

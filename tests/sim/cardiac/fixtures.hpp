@@ -5,6 +5,8 @@
 #include <random>
 
 #include "sim/cardiac/files/scenario_file.hpp"
+#include "sim/cardiac/kernels/block_shape.hpp"
+#include "sim/cardiac/kernels/cpu_options.hpp"
 #include "sim/cardiac/simulation/simulation.hpp"
 #include "tests/helpers/helpers.hpp"
 
@@ -20,7 +22,7 @@ inline std::vector<std::string> kernel_names() {
 class EveryKernel : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
-    if (find_kernel(GetParam()).place == Place::gpu) {
+    if (find_kernel(GetParam()).backend == &gpu_backend()) {
       SKIP_WITHOUT_GPU();
     }
   }
@@ -36,11 +38,11 @@ inline Scenario classic_on(int n) {
 }
 
 inline void run_until(Simulation& simulation, double time) { simulation.advance(LLONG_MAX, time); }
-inline std::string bits_of(const Tissue& tissue) { return tissue.copy_to(Place::host).packed(); }
+inline std::string bits_of(const Tissue& tissue) { return tissue.copy_to(host_backend()).packed(); }
 
 // E and then R, as doubles.
 inline std::vector<double> values_of(const Tissue& tissue) {
-  const std::string bytes = tissue.converted(tissue.n(), Precision::f64, Place::host).packed();
+  const std::string bytes = tissue.converted(tissue.n(), Precision::f64, host_backend()).packed();
   std::vector<double> values(std::size_t{2} * tissue.n() * tissue.n());
   std::memcpy(values.data(), bytes.data(), values.size() * sizeof(double));
   return values;
@@ -61,25 +63,25 @@ inline Tissue noisy_tissue(int n, Precision precision, bool scars) {
   std::minstd_rand random(n);
   std::vector<double> values(std::size_t{2} * n * n);
   for (double& value : values) value = static_cast<double>(random()) / std::minstd_rand::max();
-  Tissue tissue(n, Precision::f64, Place::host);
+  Tissue tissue(n, Precision::f64, host_backend());
   tissue.unpack({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double)}, false);
   if (scars) {
     tissue.paint({{0, 0.3}, {0.6, 0.9}, 0.02}, Paint::scar);
     tissue.paint(Shape::disc({1, 0}, 0.15), Paint::scar);
     tissue.paint(Shape::disc({0.9, 0.98}, 0.04), Paint::scar);
   }
-  return tissue.converted(n, precision, Place::host);
+  return tissue.converted(n, precision, host_backend());
 }
 
-inline Tissue stepped(const Tissue& start, Stepper& stepper, Place place, int steps) {
-  Tissue tissue = start.copy_to(place);
+inline Tissue stepped(const Tissue& start, Stepper& stepper, const Backend& backend, int steps) {
+  Tissue tissue = start.copy_to(backend);
   stepper.advance(tissue, Scheme({}, 0.005), steps, 0);
   return tissue;
 }
 
 inline Tissue stepped(const Tissue& start, const Setup& setup, int steps) {
   const KernelInfo& kernel = find_kernel(setup.kernel);
-  return stepped(start, *kernel.make(setup), kernel.place, steps);
+  return stepped(start, *kernel.make(setup), *kernel.backend, steps);
 }
 
 }  // namespace rotor::cardiac

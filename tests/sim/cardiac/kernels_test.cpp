@@ -52,7 +52,10 @@ TEST_P(Kernels, GiveTheSameBitsWhateverTheShapeThreadsAndSplitOfSteps) {
   int variant = 0;
   for (const BlockShape block : {BlockShape{1, 1}, {7, 3}, {1024, 1}, {1, 1024}, {33, 31}}) {
     ++variant;
-    const cardiac::Setup setup{GetParam(), Precision::f32, block, {44 * variant, 3 * variant - 2}, variant};
+    const cardiac::Setup setup = block.applied_to({GetParam()})
+                                     .with(strip_options.across, 44 * variant)
+                                     .with(strip_options.down, 3 * variant - 2)
+                                     .with(threads_option, variant);
     EXPECT_TRUE(bits_of(stepped(stepped(start, setup, variant), setup, 23 - variant)) == expected) << name_of(block);
   }
 }
@@ -71,9 +74,33 @@ TEST_P(Kernels, LetNothingFlowThroughScar) {
   EXPECT_EQ(std::accumulate(values.begin() + 50, values.begin() + 100, 0.0), 0);
 }
 
+TEST(KernelTable, TakesAnyNumberOfKernelsWithTheirOwnOptionsWhileRunning) {
+  // In a process of its own, since the table is the program's.
+  const auto register_and_run = [] {
+    static constexpr KernelOption repeats{"the repeats", 1, 1, 9};
+    Simulation simulation(classic_on(16), {"serial"});
+    int seen = 0;
+    for (int i = 0; i < 40; ++i) {
+      register_kernel({.name = fmt::format("mine{}", i % 30),
+                       .title = std::to_string(i),
+                       .backend = &host_backend(),
+                       .make =
+                           [&](const cardiac::Setup& setup) {
+                             seen = setup.get(repeats);
+                             return find_kernel("serial").make(setup);
+                           },
+                       .options = {&repeats}});
+    }
+    simulation.set_setup(cardiac::Setup{"mine3"}.with(repeats, 7));
+    std::exit(seen == 7 && simulation.advance(5) == 5 && simulation.kernel().title == "33" ? 0 : 1);
+  };
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(register_and_run(), testing::ExitedWithCode(0), "");
+}
+
 TEST(KernelTable, SaysWhatCannotBeHad) {
   EXPECT_THAT(test::refusal([] { find_kernel("v9"); }), testing::HasSubstr("serial, cpu, v1, v2, v3, v4, v5, auto"));
-  EXPECT_EQ(find_kernel("auto").place, gpu::device().available() ? Place::gpu : Place::host);
+  EXPECT_EQ(find_kernel("auto").backend, gpu::device().available() ? &gpu_backend() : &host_backend());
   if (!gpu::device().available()) {
     EXPECT_THAT(test::refusal([] { require_kernel("v3"); }), testing::StartsWith("kernel v3 needs an NVIDIA GPU: "));
   }

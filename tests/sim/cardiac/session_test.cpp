@@ -30,7 +30,7 @@ struct Viewer {
 TEST(Session, KeepsItsPaceAndStandsStillWhenPaused) {
   Session session(classic_on(64), {});
   Viewer viewer{session};
-  session.set_pace(40);
+  session.pacer().pace = 40;
   EXPECT_NEAR(viewer.frames(50, 0.02).main().run_state.time, 40, 0.1);
   session.set_running(false);
   const long long steps = viewer.frames(5, 0.02).main().run_state.steps;
@@ -92,7 +92,7 @@ TEST(Session, PausesARaceThatBlowsUp) {
     const_cast<Tissue&>(simulation.tissue()).paint(Shape::everything(), Paint::set_e, HUGE_VAL);
   });
   EXPECT_TRUE(session.snapshot().blown_up);
-  EXPECT_FALSE(session.running());
+  EXPECT_FALSE(session.pacer().running());
   session.return_to_last_good();
   EXPECT_FALSE(session.snapshot().blown_up);
 }
@@ -106,7 +106,7 @@ TEST(Session, TracesEverySingleStep) {
 TEST(Session, RecordsEveryIntervalWhateverThePace) {
   Session session(classic_on(64), {});
   Viewer viewer{session};
-  session.set_full_speed(true);
+  session.pacer().set_full_speed(true);
   session.record_every(2.5);
   for (int frame = 0; frame < 20; ++frame) {
     const Snapshot snapshot = viewer.frame(frame % 2 * 3.0);
@@ -136,7 +136,7 @@ TEST(Session, FallsBackToTheCpuWithItsWave) {
   Session session(classic_on(64), {"auto"});
   Viewer{session}.frames(3, 0.1);
   const std::string bits = bits_of(session.simulation().tissue());
-  EXPECT_TRUE(session.fall_back_to_cpu());
+  EXPECT_TRUE(session.move_to_cpu());
   EXPECT_EQ(session.simulation().setup().kernel, "cpu");
   EXPECT_TRUE(bits_of(session.simulation().tissue()) == bits);
 }
@@ -153,19 +153,19 @@ TEST(BenchmarkJob, StopsWhenCancelled) {
   BenchmarkJob job(std::vector(10'000, BenchCase{{"cpu"}, 64}), false);
   job.cancel();
   while (!job.finished()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  EXPECT_TRUE(job.progress().cancelled);
-  EXPECT_LT(job.progress().results.size(), 10'000);
+  EXPECT_TRUE(job.results().cancelled);
+  EXPECT_LT(job.results().results.size(), 10'000);
 }
 
 TEST(BenchmarkJob, MeasuresEveryVersionAndTheRoofs) {
   const BenchmarkJob job(all_versions({}, 256, false), true);
   while (!job.finished()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  const BenchmarkJob::Progress measured = job.progress();
+  const BenchmarkJob::Results measured = job.results();
   EXPECT_EQ(measured.failure, "");
   ASSERT_EQ(measured.results.size(), gpu::device().available() ? 7 : 2);
   for (const BenchResult& result : measured.results) {
     EXPECT_GT(result.seconds_per_step, 0);
-    EXPECT_GT(measured.ceilings.at(find_kernel(result.what.setup.kernel).place).flops, 0);
+    EXPECT_GT(measured.ceilings.at(result.kernel().backend).flops, 0);
   }
   EXPECT_LT(measured.results.back().bytes_per_update, 16) << "the last version takes many steps a pass";
 }

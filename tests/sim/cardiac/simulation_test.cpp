@@ -12,7 +12,7 @@ TEST_P(Switching, KernelAndPrecisionKeepTheWave) {
   Simulation steady(classic_on(90), {"serial", Precision::f64}), switched(classic_on(90), {"serial", Precision::f64});
   run_until(steady, 30);
   run_until(switched, 10);
-  switched.set_setup({GetParam(), Precision::f32, {5, 9}});
+  switched.set_setup(BlockShape{5, 9}.applied_to({GetParam(), Precision::f32}));
   run_until(switched, 20);
   switched.set_setup({"cpu", Precision::f64});
   run_until(switched, 30);
@@ -49,7 +49,8 @@ TEST(Simulation, ARefusedChangeLeavesItRunning) {
   const std::string before = bits_of(simulation.tissue());
   EXPECT_THAT(refusal([&] { simulation.set_grid_size(2); }), HasSubstr("from 3 to"));
   EXPECT_THAT(refusal([&] { simulation.set_grid_size(900'000); }), HasSubstr("TB of"));
-  EXPECT_THAT(refusal([&] { simulation.set_setup({.block = {64, 64}}); }), HasSubstr("1024 threads"));
+  EXPECT_THAT(refusal([&] { simulation.set_setup(BlockShape::parse("64x64").applied_to({})); }),
+              HasSubstr("1024 threads"));
   EXPECT_THAT(refusal([&] { simulation.ease_parameters_to({.m2 = 0}); }), HasSubstr("M2 must be"));
   EXPECT_TRUE(bits_of(simulation.tissue()) == before);
   EXPECT_EQ(simulation.advance(3), 3);
@@ -71,7 +72,7 @@ TEST(Simulation, NoSliderPositionsBlowItUp) {
     scenario.length = first % 3 == 0 ? 0.05 : first % 3 == 1 ? 0.2 : 4;
     scenario.start_r = 2;
     scenario.parameters = corner(first);
-    Simulation simulation(scenario, {"cpu", Precision::f32, {}, {}, 1});
+    Simulation simulation(scenario, cardiac::Setup{"cpu"}.with(threads_option, 1));
     for (int turn = 0; turn < 30; ++turn) {
       if (turn % 12 == 4) simulation.ease_parameters_to(corner(random()));
       simulation.stimulate(Shape::disc({anywhere(random), anywhere(random)}, 0.4));
@@ -94,7 +95,7 @@ TEST(Diagnostics, AgreeOnTheCpuAndTheGpu) {
   SKIP_WITHOUT_GPU();
   Simulation simulation(load_scenario("classic"), {"v5"});
   run_until(simulation, 800);
-  Simulation copy(simulation.checkpoint(Place::host), {"cpu"});
+  Simulation copy(simulation.checkpoint(host_backend()), {"cpu"});
   EXPECT_GT(copy.tip_scan().tip_count, 1);
   EXPECT_EQ(copy.tip_scan().tip_count, simulation.tip_scan().tip_count);
   EXPECT_NEAR(copy.signals().ecg, simulation.signals().ecg, 1e-5);

@@ -14,11 +14,11 @@ gpu::Device turing_card() {
 void expect_v3s_bits(Stepper& stepper, std::initializer_list<int> sizes, std::initializer_list<int> step_counts) {
   for (const int n : sizes) {
     for (const bool scars : {false, true}) {
-      const Tissue noise = noisy_tissue(n, Precision::f64, scars).copy_to(Place::gpu);
+      const Tissue noise = noisy_tissue(n, Precision::f64, scars).copy_to(gpu_backend());
       for (const Precision precision : {Precision::f32, Precision::f64}) {
-        const Tissue start = noise.converted(n, precision, Place::gpu);
+        const Tissue start = noise.converted(n, precision, gpu_backend());
         for (const int steps : step_counts) {
-          EXPECT_TRUE(bits_of(stepped(start, stepper, Place::gpu, steps)) == bits_of(stepped(start, {"v3"}, steps)))
+          EXPECT_TRUE(bits_of(stepped(start, stepper, gpu_backend(), steps)) == bits_of(stepped(start, {"v3"}, steps)))
               << "n = " << n << ", " << steps << " steps in " << name_of(precision) << (scars ? " with scars" : "");
         }
       }

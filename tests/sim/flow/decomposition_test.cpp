@@ -7,12 +7,11 @@
 namespace rotor::flow {
 namespace {
 using cardiac::Precision;
-using cardiac::Split;
 using cardiac::Tissue;
 
 StripStepper stepper_on_host(int places, const Split& split) {
   std::vector<std::unique_ptr<cardiac::BandKernel>> kernels(places + 1);
-  for (auto& kernel : kernels) kernel = cardiac::make_cpu_bands(1);
+  for (auto& kernel : kernels) kernel = cardiac::make_cpu_bands(cardiac::Setup{}.with(cardiac::threads_option, 1));
   return {std::make_unique<HostRuntime>(places), split, std::move(kernels)};
 }
 
@@ -73,11 +72,11 @@ TEST(Strips, EqualTheUnsplitKernelBitForBit) {
   for (const int n : {3, 4, 23, 101, 420}) {
     for (const bool scars : {false, true}) {
       const Tissue start = cardiac::noisy_tissue(n, scars ? Precision::f32 : Precision::f64, scars);
-      const std::string expected = bits_of(stepped(start, {.kernel = "cpu", .threads = 1}, 31));
+      const std::string expected = bits_of(stepped(start, cardiac::Setup{"cpu"}.with(cardiac::threads_option, 1), 31));
       for (const int strips : {1, 2, 4, 8}) {
         for (const double cpu_share : {0.0, 0.1}) {
           StripStepper stepper = stepper_on_host(std::min(strips, 4), {.strips = strips, .cpu_share = cpu_share});
-          EXPECT_TRUE(bits_of(stepped(start, stepper, cardiac::Place::host, 31)) == expected)
+          EXPECT_TRUE(bits_of(stepped(start, stepper, cardiac::host_backend(), 31)) == expected)
               << "n = " << n << ", " << strips << " strips, " << cpu_share << " on the CPU" << (scars ? ", scars" : "");
         }
       }
@@ -88,14 +87,14 @@ TEST(Strips, EqualTheUnsplitKernelBitForBit) {
 TEST(Strips, SeeWhatIsPaintedBetweenCallsAndFollowANewGrid) {
   const cardiac::Scheme scheme({}, 0.005);
   StripStepper strips = stepper_on_host(3, {.cpu_share = 0.2});
-  const auto whole = cardiac::make_cpu({.kernel = "cpu", .threads = 1});
+  const auto whole = cardiac::find_kernel("cpu").make(cardiac::Setup{"cpu"}.with(cardiac::threads_option, 1));
   const auto history = [&](cardiac::Stepper& stepper) {
     Tissue tissue = cardiac::noisy_tissue(150, Precision::f32, false);
     stepper.advance(tissue, scheme, 13, 0);
     tissue.paint({{0.5, 0}, {0.6, 1}, 0.03}, cardiac::Paint::scar);
     tissue.paint(cardiac::Shape::box({0.1, 0}, {0.2, 1}), cardiac::Paint::set_e, 1);
     stepper.advance(tissue, scheme, 24, 0);
-    tissue = tissue.converted(211, Precision::f64, cardiac::Place::host);
+    tissue = tissue.converted(211, Precision::f64, cardiac::host_backend());
     stepper.advance(tissue, scheme, 5, 0);
     return bits_of(tissue);
   };

@@ -147,8 +147,7 @@ TEST(Cholesky, TheResidualCatchesAKernelThatDoesNothing) {
 }
 
 TEST(Cholesky, RunsOnTheLibraries) {
-  if (const std::string reason = algebra_unavailable_reason(); !reason.empty())
-    GTEST_SKIP() << "needs cuSOLVER on a GPU: " << reason;
+  SKIP_GPU_TEST_IF(algebra_unavailable_reason(), "cuSOLVER on a GPU");
   for (const int places : {1, 4}) {
     const Trace trace = run(CholeskySettings{.tiles = 4, .size = 300, .places = places});
     EXPECT_LT(trace.figures.at("residual"), 1e-14);

@@ -10,16 +10,16 @@
 namespace rotor::flow {
 namespace {
 using cardiac::Precision;
-using cardiac::Split;
 using cardiac::Tissue;
 
-constexpr cardiac::Place on_gpu = cardiac::Place::gpu;
+const cardiac::Backend& on_gpu = cardiac::gpu_backend();
 
 // Calls check(strips' tissue, v5's tissue) for many tissues.
 template <class Check>
 void compare_with_v5(std::initializer_list<Split> splits, Check check) {
   std::vector<std::unique_ptr<StripStepper>> steppers;
-  for (const Split& split : splits) steppers.push_back(make_strip_stepper({.threads = 2, .split = split}));
+  for (const Split& split : splits)
+    steppers.push_back(make_strip_stepper(split.applied_to({}).with(cardiac::threads_option, 2)));
   for (const int n : {3, 13, 41, 200, 523, 1001}) {
     for (const bool scars : {false, true}) {
       const Tissue noise = cardiac::noisy_tissue(n, Precision::f64, scars).copy_to(on_gpu);
@@ -61,7 +61,7 @@ TEST(StripsOnGpu, FollowAScenariosStimuliAndScarsFromTheKernelMenu) {
     cardiac::Scenario scenario = cardiac::load_scenario(name);
     scenario.n = 200;
     cardiac::Simulation whole(scenario, {"v5"}),
-        strips(scenario, {.kernel = strips_kernel_name, .split = {.apart = true}});
+        strips(scenario, Split{.apart = true}.applied_to({strips_kernel_name}));
     run_until(whole, 150);
     run_until(strips, 150);
     EXPECT_GT(whole.norms().max, 0.5) << name;

@@ -57,7 +57,7 @@ TEST(TraceFile, ReadsAFileAsEditorsSaveIt) {
 TEST(TraceFile, NamesWhatIsWrongAndWhere) {
   EXPECT_THAT(refusal_of(""), HasSubstr("my.flow: parse error at line 1"));
   EXPECT_THAT(refusal_of(saved_text().substr(0, 1500)), HasSubstr("parse error at line"));
-  EXPECT_THAT(refusal_of("[1]"), HasSubstr("not a trace"));
+  EXPECT_THAT(refusal_of("[1]"), HasSubstr("not a Rotor trace"));
   EXPECT_THAT(refusal_with("/version", 2), HasSubstr("newer Rotor"));
   EXPECT_THAT(refusal_with("/steps/1/after/0", 1), HasSubstr("steps[1].after[0] must be the index of an earlier step"));
   EXPECT_THAT(refusal_with("/steps/0/place", -1), HasSubstr("steps[0].place must be the index of a place"));

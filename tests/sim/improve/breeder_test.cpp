@@ -1,5 +1,6 @@
 #include "sim/improve/genetics/breeder.hpp"
 
+#include "sim/cardiac/kernels/block_shape.hpp"
 #include "tests/sim/improve/fixtures.hpp"
 
 namespace rotor::improve {
@@ -18,7 +19,7 @@ std::vector<Genome> lineage(std::uint64_t seed, bool edits_lines) {
 }
 
 TEST(Breeder, StartsFromV4) {
-  const Geometry launch(starting_switches(), cardiac::Precision::f32);
+  const Geometry launch = geometry_of(starting_switches(), cardiac::Precision::f32);
   EXPECT_EQ((cardiac::BlockShape{launch.kept_width(), launch.kept_height()}), cardiac::BlockShape{});
   EXPECT_EQ(launch.threads(), launch.width * launch.height);
   EXPECT_EQ(launch.steps, 1);
@@ -30,7 +31,7 @@ TEST(Breeder, AMutationIsOneAdmittedChange) {
     EXPECT_EQ(switches_apart(genomes[i], genomes[i - 1]) + genomes[i].patches.size() - genomes[i - 1].patches.size(),
               1);
     EXPECT_TRUE(Target{}.admits(genomes[i].switches));
-    EXPECT_NO_THROW(check_switches(genomes[i].switches));
+    EXPECT_NO_THROW(switches_from({genomes[i].switches.begin(), genomes[i].switches.end()}));
   }
   EXPECT_GT(genomes.back().patches.size(), 30);
   EXPECT_TRUE(lineage(1, false).back().patches.empty());

@@ -1,9 +1,9 @@
 #include <csignal>
 
+#include "sim/improve/evaluation/compilers.hpp"
+#include "sim/improve/evaluation/program.hpp"
 #include "sim/improve/genetics/breeder.hpp"
-#include "sim/improve/program.hpp"
-#include "sim/improve/shelf.hpp"
-#include "sim/improve/trial/compilers.hpp"
+#include "sim/improve/saved_kernel.hpp"
 #include "tests/sim/improve/fixtures.hpp"
 
 namespace rotor::improve {
@@ -20,7 +20,7 @@ class Compiling : public testing::Test {
 
   Compiled compile(const std::string& program) { return compilers->compile(std::array{program}).front(); }
   static std::string text_of(const Genome& genome, Precision precision = Precision::f32, Form form = {}) {
-    return program_text(genome.switches, genome.body(), precision, form);
+    return program_text(genome.source(precision), form);
   }
 
   Control control;
@@ -70,7 +70,7 @@ TEST_F(Compiling, GoesOnAfterACompilerIsKilled) {
 TEST_F(Compiling, AKernelSavedInVersion1StillCompiles) {
   const SavedKernel saved = read_kernel("tests/data/improve/version-1.kernel");
   for (const bool scars : {false, true}) {
-    EXPECT_EQ(compile(program_text(saved.switches, saved.body, saved.precision, {scars})).error, "");
+    EXPECT_EQ(compile(program_text(source_of(saved.switches, saved.body, saved.precision), {scars})).error, "");
   }
 }
 

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/improve/record_file.hpp"
-#include "sim/improve/shelf.hpp"
+#include "sim/improve/saved_kernel.hpp"
 #include "support/files.hpp"
 #include "tests/sim/improve/fixtures.hpp"
 
@@ -26,12 +26,12 @@ TEST(RecordFile, ReadsAlikeAfterAnEditorHasBeenAtIt) {
 
 TEST(RecordFile, ThatIsDamagedIsRefusedWithTheCause) {
   const std::vector<std::tuple<const char*, Json, const char*>> damage{
-      {"/format", "other", "not a rotor-evolution"},
-      {"/version", 2, "version is 2"},
-      {"/v4", 0, "not a rate"},
-      {"/generations", Json::array(), "no generation"},
-      {"/generations/1/seconds", -1, "out of order"},
-      {"/generations/1/tally/wrong", 1e30, "wrong cannot be"},
+      {"/format", "other", "not a Rotor search"},
+      {"/version", 2, "version 2 needs a newer Rotor"},
+      {"/v4", 0, "v4 must be from 1 to"},
+      {"/generations", Json::array(), "generations must be a list of 1 to"},
+      {"/generations/1/seconds", -1, "generations[1].seconds must be from"},
+      {"/generations/1/tally/wrong", 1e30, "tally.wrong must be a whole number"},
       {"/generations/1/best/switches/LOAD_CACHE", 9, "LOAD_CACHE cannot be 9"},
       {"/winner/edits", "none", "edits must be a list"}};
   for (const auto& [place, value, cause] : damage) {
@@ -51,22 +51,22 @@ TEST(RecordFile, PastALimitIsRefusedBeforeItIsParsed) {
   EXPECT_THAT(refusal_of(wide.dump()), HasSubstr("an object has more than 100 entries"));
 }
 
-TEST(Shelf, KeepsEveryWinnerAndOffersTheNewestForTheCardAndPrecision) {
+TEST(SavedKernels, KeepsEveryWinnerAndOffersTheNewestForTheCardAndPrecision) {
   const test::ScratchFolder home;
   setenv("XDG_DATA_HOME", home.path().c_str(), 1);
   Record record = decode_record(saved_search(), "saved");
-  EXPECT_EQ(newest_on_shelf(record.card, Precision::f32), "");
+  EXPECT_EQ(newest_saved_kernel(record.card, Precision::f32), "");
   std::set<std::filesystem::path> files;
-  for (int i = 0; i < 10; ++i) files.insert(shelve_winner(record));
-  record.winner->specimen.edits = {{1, false, "// the newest"}};
-  files.insert(shelve_winner(record));
+  for (int i = 0; i < 10; ++i) files.insert(save_winner(record));
+  record.winner->variant.edits = {{1, false, "// the newest"}};
+  files.insert(save_winner(record));
   EXPECT_EQ(files.size(), 11);
 
-  const SavedKernel newest = read_kernel(newest_on_shelf(record.card, Precision::f32));
+  const SavedKernel newest = read_kernel(newest_saved_kernel(record.card, Precision::f32));
   EXPECT_EQ(newest.body, "// the newest\n" + record.subject);
-  EXPECT_EQ(newest.switches, record.winner->specimen.switches);
-  EXPECT_EQ(newest_on_shelf(record.card, Precision::f64), "");
-  EXPECT_EQ(newest_on_shelf("NVIDIA H100", Precision::f32), "");
+  EXPECT_EQ(newest.switches, record.winner->variant.switches);
+  EXPECT_EQ(newest_saved_kernel(record.card, Precision::f64), "");
+  EXPECT_EQ(newest_saved_kernel("NVIDIA H100", Precision::f32), "");
 }
 
 }  // namespace

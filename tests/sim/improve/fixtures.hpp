@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/improve/judge.hpp"
+#include "sim/improve/evaluation/evaluator.hpp"
+#include "sim/improve/genetics/genome.hpp"
 #include "tests/helpers/workers.hpp"
 
 namespace rotor::improve {
 
 // The rule of a type on the first line that contains these words.
 inline int rule_at(const Grammar& grammar, RuleType type, std::string_view words) {
-  const std::vector<std::string> lines = lines_of(grammar.source());
+  const std::vector<std::string> lines = lines_of<std::string>(grammar.source());
   const auto found = std::ranges::find_if(grammar.rules(), [&](const Rule& rule) {
     return rule.type == type && lines[rule.line - 1].find(words) != std::string::npos;
   });
@@ -29,39 +30,45 @@ inline Genome genome_with(const Switches& changes, std::vector<Patch> patches = 
 }
 
 // A made-up landscape: only STEPS, CELLS_DOWN and one edit matter, and every edit of a condition is wrong.
-class PretendJudge : public Judge {
+class FakeEvaluator : public FitnessEvaluator {
  public:
   static constexpr double start_rate = 1e9;
   const Patch helpful = erasing(RuleType::statement, "tile(0, -1, j)");
   bool helpful_edit_is_valid = true;
-  std::vector<Genome> seen;
+  std::vector<std::string> seen;
 
-  Weighing weigh(std::span<const Genome> genomes, Care /*care*/) override {
-    Weighing weighing{.v4 = start_rate, .v5 = 10 * start_rate};
-    for (const Genome& genome : genomes) {
-      seen.push_back(genome);
-      Trial& trial = weighing.trials.emplace_back();
-      const auto edits_a_condition = [](const Patch& patch) {
-        return Grammar::of_subject().rules()[patch.target].type == RuleType::condition;
-      };
-      if (std::ranges::any_of(genome.patches, edits_a_condition)) {
-        trial.finding.outcome = Outcome::wrong;
+  Evaluation evaluate(std::span<const KernelSource> sources, Effort /*effort*/) override {
+    Evaluation evaluation{.v4 = start_rate, .v5 = 10 * start_rate};
+    for (const KernelSource& source : sources) {
+      seen.push_back(source.text);
+      Fitness& fitness = evaluation.results.emplace_back();
+      if (conditions_in(source.text) != conditions_in(Grammar::of_subject().source())) {
+        fitness.verdict.outcome = Outcome::wrong;
         continue;
       }
-      trial.rate = start_rate * std::sqrt(std::min(genome.switches.at("STEPS"), 4)) *
-                   (genome.switches.at("CELLS_DOWN") >= 4 ? 2 : 1) * (has_helpful_edit(genome) ? 1.1 : 1);
-      for (const auto& [name, value] : genome.switches) trial.code = 31 * trial.code + value;
-      trial.code = 2 * trial.code + (has_helpful_edit(genome) ? 1 : 0);
+      const Geometry& launch = source.launch;
+      fitness.rate = start_rate * std::sqrt(std::min(launch.steps, 4)) *
+                     (launch.height >= 4 * launch.block_height ? 2 : 1) * (has_helpful_edit(source) ? 1.1 : 1);
+      const std::string switches = source.text.substr(0, source.text.find("#include"));
+      fitness.code = std::hash<std::string>()(switches) + (has_helpful_edit(source) ? 1 : 0);
     }
-    return weighing;
+    return evaluation;
   }
 
-  Finding validate(const Genome& genome) override {
-    return helpful_edit_is_valid || !has_helpful_edit(genome) ? Finding{} : Finding{Outcome::wrong, "wrong at n = 3"};
+  Verdict validate(const KernelSource& source) override {
+    return helpful_edit_is_valid || !has_helpful_edit(source) ? Verdict{} : Verdict{Outcome::wrong, "wrong at n = 3"};
   }
 
  private:
-  bool has_helpful_edit(const Genome& genome) const { return std::ranges::count(genome.patches, helpful) != 0; }
+  static bool has_helpful_edit(const KernelSource& source) {
+    return source.text.find("tile(0, -1, j) =") == std::string::npos;
+  }
+
+  static std::vector<std::string> conditions_in(std::string_view text) {
+    std::vector<std::string> lines = lines_of<std::string>(text);
+    std::erase_if(lines, [](const std::string& line) { return line.find("if (") == std::string::npos; });
+    return lines;
+  }
 };
 
 }  // namespace rotor::improve

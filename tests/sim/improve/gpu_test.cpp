@@ -1,11 +1,11 @@
 #include "sim/cardiac/files/scenario_file.hpp"
 #include "sim/cardiac/simulation/simulation.hpp"
+#include "sim/improve/evaluation/gpu_evaluator.hpp"
+#include "sim/improve/evaluation/program.hpp"
 #include "sim/improve/evolved_kernel.hpp"
 #include "sim/improve/genetics/breeder.hpp"
-#include "sim/improve/program.hpp"
+#include "sim/improve/saved_kernel.hpp"
 #include "sim/improve/search.hpp"
-#include "sim/improve/shelf.hpp"
-#include "sim/improve/trial/gpu_judge.hpp"
 #include "support/host.hpp"
 #include "tests/sim/improve/fixtures.hpp"
 
@@ -22,8 +22,8 @@ class OnTheGpu : public testing::Test {
     setenv("XDG_DATA_HOME", home.path().c_str(), 1);
   }
 
-  GpuJudge judge_for(Precision precision) {
-    return {{Target::this_gpu(precision), 512, available_threads(), 1, home.path()}, control};
+  GpuEvaluator evaluator_for(Precision precision) {
+    return {{precision, gpu::device().capability, 512, available_threads(), 1, home.path()}, control};
   }
 
   const test::ScratchFolder home;
@@ -32,15 +32,15 @@ class OnTheGpu : public testing::Test {
 
 TEST_F(OnTheGpu, AnySwitchesGiveV3sBits) {
   for (const Precision precision : {Precision::f32, Precision::f64}) {
-    GpuJudge judge = judge_for(precision);
+    GpuEvaluator evaluator = evaluator_for(precision);
     Breeder breeder(Target::this_gpu(precision), 2, false);
     std::vector<Genome> genomes(1);
     while (genomes.size() < 16) genomes.push_back(breeder.draw());
-    for (const Trial& trial : judge.weigh(genomes, Care::quick).trials) {
-      EXPECT_EQ(trial.finding.detail, "");
-      EXPECT_GT(trial.rate, 0);
+    for (const Fitness& fitness : evaluator.evaluate(sources_of(genomes, precision), Effort::quick).results) {
+      EXPECT_EQ(fitness.verdict.detail, "");
+      EXPECT_GT(fitness.rate, 0);
     }
-    EXPECT_EQ(judge.validate(genomes[1]).detail, "");
+    EXPECT_EQ(evaluator.validate(genomes[1].source(precision)).detail, "");
   }
 }
 
@@ -60,33 +60,36 @@ TEST_F(OnTheGpu, WrongAndStrayingMutantsAreCaughtAndRepeatsKnown) {
   std::vector<Genome> genomes;
   genomes.reserve(cases.size());
   for (const auto& [genome, outcome] : cases) genomes.push_back(genome);
-  const std::vector<Trial> trials = judge_for(Precision::f32).weigh(genomes, Care::quick).trials;
+  const std::vector<Fitness> results =
+      evaluator_for(Precision::f32).evaluate(sources_of(genomes, Precision::f32), Effort::quick).results;
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    EXPECT_EQ(trials[i].finding.outcome, cases[i].second) << i << ": " << trials[i].finding.detail;
+    EXPECT_EQ(results[i].verdict.outcome, cases[i].second) << i << ": " << results[i].verdict.detail;
     if (cases[i].second == Outcome::crashed) {
-      EXPECT_THAT(trials[i].finding.detail, testing::StartsWith("an access out of bounds")) << "the GPU must not fault";
+      EXPECT_THAT(results[i].verdict.detail, testing::StartsWith("an access out of bounds"))
+          << "the GPU must not fault";
     }
   }
-  EXPECT_TRUE(trials[1].repeat);
-  EXPECT_EQ(trials[1].rate, trials[0].rate);
+  EXPECT_TRUE(results[1].repeat);
+  EXPECT_EQ(results[1].rate, results[0].rate);
 }
 
 TEST_F(OnTheGpu, ValidationCatchesWhatTheSearchCannotSee) {
-  GpuJudge judge = judge_for(Precision::f32);
+  GpuEvaluator evaluator = evaluator_for(Precision::f32);
   // 38 and 512 rows are whole numbers of these tiles.
-  const Genome lucky = genome_with({{"BLOCK_HEIGHT", 2}}, {erasing(RuleType::condition, "y + j < f.n")});
-  EXPECT_TRUE(judge.weigh(std::array{lucky}, Care::quick).trials[0].finding.right());
-  EXPECT_THAT(judge.validate(lucky).detail, testing::HasSubstr("out of bounds at n = 3"));
+  const KernelSource lucky =
+      genome_with({{"BLOCK_HEIGHT", 2}}, {erasing(RuleType::condition, "y + j < f.n")}).source(Precision::f32);
+  EXPECT_TRUE(evaluator.evaluate(std::array{lucky}, Effort::quick).results[0].verdict.right());
+  EXPECT_THAT(evaluator.validate(lucky).detail, testing::HasSubstr("out of bounds at n = 3"));
 }
 
 TEST_F(OnTheGpu, AnOutOfBoundsMutantAndAnEndlessOneAreSurvived) {
-  Runner runner(worker_command(Duty::run), home.path(), control);
+  Runner runner(worker_command(Role::run), home.path(), control);
   const auto outcome_with = [&](const std::string& statement, double deadline = 30) {
     const int first_store = Grammar::of_subject().rules()[erasing(RuleType::statement, "f.e_next").target].line;
     const std::string body = edited(Grammar::of_subject().source(), std::array{Edit{first_store, false, statement}});
     const Binary binary{
-        compile_program(program_text(starting_switches(), body, Precision::f32), gpu::device().capability),
-        Geometry(starting_switches(), Precision::f32)};
+        compile_program(program_text(source_of(starting_switches(), body, Precision::f32)), gpu::device().capability),
+        geometry_of(starting_switches(), Precision::f32)};
     return runner.check({binary, Precision::f32, {{64, 2}}, 1}, deadline).outcome;
   };
   EXPECT_EQ(outcome_with(""), Outcome::right);
@@ -107,14 +110,14 @@ TEST_F(OnTheGpu, AWinnerJoinsTheHeartsMenuAndGivesItsBits) {
       {.n = 1024, .method = Method::random, .seconds = 0, .population = 8, .compilers = available_threads()}, control,
       [](const Record&, Phase) {});
   ASSERT_TRUE(record.winner);
-  shelve_winner(record);
+  save_winner(record);
   const auto field_from = [&](const char* kernel) {
     cardiac::Simulation simulation(scenario, {kernel});
     simulation.advance(101);
     simulation.remove_scars();
     simulation.advance(50);
     EXPECT_GT(simulation.layout().resources->registers, 0);
-    return simulation.tissue().copy_to(cardiac::Place::host).packed();
+    return simulation.tissue().copy_to(cardiac::host_backend()).packed();
   };
   EXPECT_TRUE(field_from("evolved") == field_from("v5"));
   EXPECT_NE(cardiac::find_kernel("evolved").unavailable_reason(Precision::f64), "");

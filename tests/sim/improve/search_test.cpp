@@ -1,24 +1,24 @@
 #include "sim/improve/finals.hpp"
 #include "sim/improve/live_search.hpp"
-#include "sim/improve/shelf.hpp"
+#include "sim/improve/saved_kernel.hpp"
 #include "tests/sim/improve/fixtures.hpp"
 
 namespace rotor::improve {
 namespace {
 
-Record search(PretendJudge& judge, Method method, std::uint64_t seed, std::size_t generations) {
+Record search(FakeEvaluator& evaluator, Method method, std::uint64_t seed, std::size_t generations) {
   Control control;
-  return run_search({{.method = method, .seed = seed}, "Pretend"}, {}, judge, control,
+  return run_search({{.method = method, .seed = seed}, "Pretend"}, {}, evaluator, control,
                     [&](const Record& so_far, Phase) {
                       if (so_far.generations.size() == generations) control.finish_early();
                     });
 }
 
 TEST(Search, ClimbsAndAccountsForEveryChild) {
-  PretendJudge judge;
-  const Record record = search(judge, Method::genetic, 1, 25);
+  FakeEvaluator evaluator;
+  const Record record = search(evaluator, Method::genetic, 1, 25);
   ASSERT_TRUE(record.winner);
-  EXPECT_GE(record.winner->specimen.rate, 4 * record.v4);
+  EXPECT_GE(record.winner->variant.rate, 4 * record.v4);
   EXPECT_TRUE(std::ranges::is_sorted(record.generations, {}, [](const Generation& each) { return each.best.rate; }));
   const Tally& tally = record.generations.back().tally;
   EXPECT_EQ(tally.total(), 25 * record.plan.population);
@@ -30,59 +30,60 @@ TEST(Search, ClimbsAndAccountsForEveryChild) {
 
 TEST(Search, RepeatsWithItsSeedWhenTimingsDo) {
   const auto genomes_tried = [](std::uint64_t seed) {
-    PretendJudge judge;
-    search(judge, Method::genetic, seed, 4);
-    return judge.seen;
+    FakeEvaluator evaluator;
+    search(evaluator, Method::genetic, seed, 4);
+    return evaluator.seen;
   };
   EXPECT_EQ(genomes_tried(2), genomes_tried(2));
   EXPECT_NE(genomes_tried(2), genomes_tried(3));
 }
 
 TEST(Search, OverSwitchesAloneEditsNoLine) {
-  PretendJudge judge;
-  search(judge, Method::switches, 1, 5);
-  EXPECT_TRUE(std::ranges::all_of(judge.seen, [](const Genome& genome) { return genome.patches.empty(); }));
+  FakeEvaluator evaluator;
+  search(evaluator, Method::switches, 1, 5);
+  EXPECT_TRUE(std::ranges::all_of(
+      evaluator.seen, [](const std::string& text) { return text.ends_with(Grammar::of_subject().source()); }));
 }
 
 class Finals : public testing::Test {
  protected:
-  PretendJudge judge;
+  FakeEvaluator evaluator;
   const Switches useful{{"CELLS_DOWN", 4}, {"STEPS", 4}};
   const Genome bloated = genome_with({{"CELLS_DOWN", 4}, {"STEPS", 4}, {"LOAD_CACHE", 2}},
-                                     {erasing(RuleType::pragma, "unroll"), judge.helpful, judge.helpful});
+                                     {erasing(RuleType::pragma, "unroll"), evaluator.helpful, evaluator.helpful});
   std::vector<std::string> rejections;
 };
 
 TEST_F(Finals, KeepOnlyTheChangesThatHelp) {
-  EXPECT_EQ(minimise(bloated, {}, judge), genome_with(useful, {judge.helpful}));
-  const auto winner = choose_winner({Genome{}, bloated}, {}, judge, rejections);
+  EXPECT_EQ(minimise(bloated, {}, evaluator), genome_with(useful, {evaluator.helpful}));
+  const auto winner = choose_winner({Genome{}, bloated}, {}, evaluator, rejections);
   ASSERT_TRUE(winner);
   EXPECT_EQ(winner->changes_dropped, 3);
-  EXPECT_DOUBLE_EQ(winner->specimen.rate / winner->rate_without_edits, 1.1);
+  EXPECT_DOUBLE_EQ(winner->variant.rate / winner->rate_without_edits, 1.1);
 }
 
 TEST_F(Finals, RejectAWinnerThatFailsValidation) {
-  judge.helpful_edit_is_valid = false;
-  const auto winner = choose_winner({bloated}, {}, judge, rejections);
+  evaluator.helpful_edit_is_valid = false;
+  const auto winner = choose_winner({bloated}, {}, evaluator, rejections);
   EXPECT_THAT(rejections, testing::ElementsAre("wrong at n = 3"));
   ASSERT_TRUE(winner);
-  EXPECT_EQ(winner->specimen.switches, genome_with(useful).switches);
-  EXPECT_TRUE(winner->specimen.edits.empty());
+  EXPECT_EQ(winner->variant.switches, genome_with(useful).switches);
+  EXPECT_TRUE(winner->variant.edits.empty());
 }
 
-Record pretend_engine(const Plan& plan, Control& control, const Observer& observe) {
-  PretendJudge judge;
-  return run_search({plan, "Pretend"}, {}, judge, control, observe);
+Record fake_engine(const Plan& plan, Control& control, const Observer& observe) {
+  FakeEvaluator evaluator;
+  return run_search({plan, "Pretend"}, {}, evaluator, control, observe);
 }
 
 void await(const LiveSearch& search, Phase phase) {
   while (search.snapshot().phase < phase) std::this_thread::yield();
 }
 
-TEST(LiveSearch, PausesResumesAndShelvesItsWinner) {
+TEST(LiveSearch, PausesResumesAndSavesItsWinner) {
   const test::ScratchFolder home;
   setenv("XDG_DATA_HOME", home.path().c_str(), 1);
-  LiveSearch search({}, pretend_engine);
+  LiveSearch search({}, fake_engine);
   await(search, Phase::breeding);
   search.control().set_paused(true);
   const double seconds = search.control().seconds_unpaused();
@@ -95,14 +96,14 @@ TEST(LiveSearch, PausesResumesAndShelvesItsWinner) {
   search.control().set_paused(false);
   await(search, Phase::over);
   EXPECT_EQ(search.snapshot().failure, "");
-  EXPECT_EQ(read_kernel(search.snapshot().shelved_as).switches, search.snapshot().record->winner->specimen.switches);
+  EXPECT_EQ(read_kernel(search.snapshot().saved_as).switches, search.snapshot().record->winner->variant.switches);
 }
 
-TEST(LiveSearch, AbandonedWhilePausedSavesNothing) {
+TEST(LiveSearch, CancelledWhilePausedSavesNothing) {
   const test::ScratchFolder home;
   setenv("XDG_DATA_HOME", home.path().c_str(), 1);
   {
-    LiveSearch search({}, pretend_engine);
+    LiveSearch search({}, fake_engine);
     search.control().set_paused(true);
   }
   EXPECT_EQ(home.count_entries(), 0);

@@ -90,7 +90,7 @@ Devices::Devices(GpuPartition partition) {
     add_place("GPU", first_gpu_memory, card);
     return;
   }
-  if (partition.apart) add_memory("GPU annex", 0);
+  if (partition.apart) add_memory(second_gpu_memory, 0);
   for (const Part& part : parts_of_first_gpu(wanted)) {
     const int index = machine.gpu_places();
     card.multiprocessors = part.multiprocessors;

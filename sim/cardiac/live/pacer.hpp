@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+namespace rotor::cardiac {
+
+// Decides how far in simulated time a run should have come by the next frame.
+class Pacer {
+ public:
+  double pace = 0;         // time units a second
+  bool suspended = false;  // without being paused: nobody is watching, or a measurement needs the device
+
+  bool running() const { return running_; }
+  bool moving() const { return running_ && !suspended; }
+  bool full_speed() const { return full_speed_; }
+
+  void set_running(bool running) {
+    running_ = running;
+    forget_goal();
+  }
+  void set_full_speed(bool full_speed) {
+    full_speed_ = full_speed;
+    forget_goal();
+  }
+  void forget_goal() { goal_.reset(); }
+
+  // A frame is wanted, `seconds` after the last one.
+  void begin_frame(double seconds, double now) {
+    constexpr double max_frame_seconds = 0.25;
+    frame_time_units_ = pace * std::min(seconds, max_frame_seconds);
+    // A kernel that cannot keep up builds up no debt.
+    if (moving()) goal_ = std::min(goal_.value_or(now) + frame_time_units_, now + pace * max_frame_seconds);
+  }
+
+  double goal(double now) const { return !moving() ? now : full_speed_ ? HUGE_VAL : goal_.value_or(now); }
+  double frame_time_units() const { return !moving() ? 0 : full_speed_ ? HUGE_VAL : frame_time_units_; }
+
+ private:
+  bool running_ = true;
+  bool full_speed_ = false;
+  std::optional<double> goal_;
+  double frame_time_units_ = 0;
+};
+
+}  // namespace rotor::cardiac
