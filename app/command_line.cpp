@@ -25,7 +25,9 @@ int run_command_line(const std::vector<std::string>& arguments, std::ostream& ou
     add_improve_command(rotor, console);
     add_flow_command(rotor, console);
     add_info_command(rotor, console);
-    rotor.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+    read_numbers_as_decimal(rotor);
+    const std::vector<std::string> expanded = expand_sim_flags(rotor, arguments);
+    rotor.parse(std::vector<std::string>(expanded.rbegin(), expanded.rend()));
     return out.flush() ? 0 : fail(1, "cannot write the output");
   } catch (const CLI::Success& help) {
     return rotor.exit(help, out, err);

@@ -2,30 +2,61 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
+
 namespace rotor::render {
 namespace {
 
 std::vector<std::string> ffmpeg_command(const std::filesystem::path& file, int width, int height,
                                         const std::string& comment) {
+  // Players guess at the colours of a film that does not state them, and many cannot decode one larger than 4K.
+  const std::string filters =
+      "scale=w='min(iw,2160)':h=-1:out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p,"
+      "pad=ceil(iw/2)*2:ceil(ih/2)*2,setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
   // clang-format off
   return {"ffmpeg", "-loglevel", "error",
           "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", fmt::format("{}x{}", width, height),
           "-framerate", std::to_string(Video::frames_a_second), "-i", "-",
-          "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p", "-crf", "18",
+          "-vf", filters, "-c:v", "libx264", "-crf", "18", "-movflags", "+faststart+write_colr",
+          "-color_range", "tv", "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
           "-metadata", "comment=" + comment, "-f", "mp4", "-y", "file:" + file.string()};
   // clang-format on
+}
+
+// ffmpeg can exit with 0 when the disk fills up. An MP4 is a row of boxes that each begin with their size and name.
+bool is_whole_mp4(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  const auto read_number = [&](int bytes) {
+    std::uint64_t number = 0;
+    while (bytes-- > 0) number = number << 8 | static_cast<std::uint8_t>(file.get());
+    return number;
+  };
+  constexpr std::uint64_t index_box = 0x6d6f6f76;  // "moov"
+  const std::uint64_t length = std::filesystem::file_size(path);
+  bool has_index = false;
+  for (std::uint64_t at = 0; at < length;) {
+    file.seekg(static_cast<std::streamoff>(at));
+    std::uint64_t size = read_number(4);
+    has_index |= read_number(4) == index_box;
+    if (size == 1) size = read_number(8);
+    if (!file || size < 8 || size > length - at) return false;
+    at += size;
+  }
+  return has_index;
 }
 
 }  // namespace
 
 Video::Video(const std::filesystem::path& wanted, int width, int height, const std::string& comment)
     : wanted_(wanted),
-      file_(wanted),
+      file_(wanted, DraftFile::Existing::keep),
       ffmpeg_(ffmpeg_command(file_.draft_path(), width, height, comment), ChildProcess::Errors::capture) {}
 
 void Video::fail(const ChildProcess::Exit& exit) const {
-  throw std::runtime_error(
-      fmt::format("ffmpeg could not write {}: {}", wanted_.string(), exit.errors.substr(0, exit.errors.find('\n'))));
+  std::string cause = exit.errors.substr(0, exit.errors.find('\n'));
+  if (cause.empty()) cause = "the film was cut short, as by a full disk";
+  if (cause.find("libx264") != std::string::npos) cause += "; films need an ffmpeg with libx264";
+  throw std::runtime_error(fmt::format("ffmpeg could not write {}: {}", wanted_.string(), cause));
 }
 
 void Video::add(const Image& frame) {
@@ -34,8 +65,10 @@ void Video::add(const Image& frame) {
 }
 
 std::filesystem::path Video::finish() {
-  if (const ChildProcess::Exit exit = ffmpeg_.finish(); exit.status != 0) fail(exit);
-  return file_.publish_as_new();
+  if (const ChildProcess::Exit exit = ffmpeg_.finish();
+      exit.status != 0 || !exit.errors.empty() || !is_whole_mp4(file_.draft_path()))
+    fail(exit);
+  return file_.publish();
 }
 
 }  // namespace rotor::render

@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <fstream>
+#include <random>
 #include <system_error>
 
 #include "support/error.hpp"
@@ -23,6 +23,18 @@ std::string last_error() { return std::generic_category().message(errno); }
 fs::path numbered(const fs::path& wanted, int number) {
   if (number == 1) return wanted;
   return wanted.parent_path() / fmt::format("{}-{}{}", wanted.stem().string(), number, wanted.extension().string());
+}
+
+// Where a chain of links ends, even at nothing. It is empty if that is an open file, as behind /dev/stdout.
+fs::path follow_links(fs::path path) {
+  std::error_code ignored;
+  for (int hops = 0; fs::is_symlink(path, ignored); ++hops) {
+    if (hops == 40) refuse("cannot write {}: its symbolic links go round in a circle", path.string());
+    const fs::path folder = fs::canonical(fs::absolute(path).parent_path());
+    if (folder.string().starts_with("/proc/")) return {};
+    path = folder / fs::read_symlink(path);
+  }
+  return path;
 }
 
 }  // namespace
@@ -44,29 +56,38 @@ std::string read_file(const fs::path& path, std::size_t max_bytes) {
   return bytes;
 }
 
-DraftFile::DraftFile(fs::path destination) : destination_(std::move(destination)) {
-  static std::atomic<int> drafts = 0;
+DraftFile::DraftFile(fs::path destination, Existing existing)
+    : destination_(std::move(destination)), existing_(existing), target_(destination_) {
+  if (destination_.empty()) refuse("cannot write a file with an empty name");
   std::error_code ignored;
-  if (fs::exists(destination_, ignored) && !fs::is_regular_file(destination_, ignored)) {
-    refuse("cannot write {}: it is not a file", destination_.string());
+  const fs::file_status present = existing == Existing::replace ? fs::status(destination_, ignored) : fs::file_status();
+  if (fs::is_directory(present) || !destination_.has_filename())
+    refuse("cannot write {}: it is a folder, not a file", destination_.string());
+  if (existing == Existing::replace) target_ = follow_links(destination_);
+  if (target_.empty() || fs::is_other(present)) {
+    // Opening a pipe waits for its reader, and closing it ends the reader's input, so that is left for the first bytes.
+    if (access(destination_.c_str(), W_OK) != 0) fail();
+    return;
   }
-  do {
-    draft_ = destination_.parent_path() / fmt::format(".rotor-{}-{}.part", getpid(), ++drafts);
-    descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  } while (descriptor_ < 0 && errno == EEXIST);
+  // Random, since the nodes of a cluster share folders and process numbers.
+  draft_.emplace(fs::absolute(target_).parent_path() /
+                 fmt::format(".rotor-{}-{:x}.part", getpid(), std::random_device()()));
+  descriptor_ = open(draft_->c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor_ < 0) fail();
+  if (fs::exists(present)) fs::permissions(draft_->c_str(), present.permissions(), ignored);
 }
 
-DraftFile::~DraftFile() {
-  close(descriptor_);
-  unlink(draft_.c_str());
-}
+DraftFile::~DraftFile() { close(descriptor_); }
+
+fs::path DraftFile::draft_path() const { return fmt::format("/proc/{}/fd/{}", getpid(), descriptor_); }
 
 void DraftFile::fail() const {
   throw std::runtime_error(fmt::format("cannot write {}: {}", destination_.string(), last_error()));
 }
 
 void DraftFile::append(std::string_view bytes) {
+  if (descriptor_ < 0) descriptor_ = open(destination_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  if (descriptor_ < 0) fail();
   while (!bytes.empty()) {
     const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
     if (written < 0 && errno != EINTR) fail();
@@ -74,17 +95,15 @@ void DraftFile::append(std::string_view bytes) {
   }
 }
 
-void DraftFile::flush() const {
+fs::path DraftFile::publish() {
+  if (!draft_) return destination_;
   if (fsync(descriptor_) != 0) fail();
+  fs::path name = existing_ == Existing::keep ? claim_free_name() : target_;
+  if (rename(draft_->c_str(), name.c_str()) != 0) fail();
+  return name;
 }
 
-void DraftFile::publish_replacing() {
-  flush();
-  if (rename(draft_.c_str(), destination_.c_str()) != 0) fail();
-}
-
-fs::path DraftFile::publish_as_new() {
-  flush();
+fs::path DraftFile::claim_free_name() const {
   for (int number = 1;; ++number) {
     // Claiming the name first works on every file system, memory sticks and network shares included.
     fs::path candidate = numbered(destination_, number);
@@ -92,7 +111,6 @@ fs::path DraftFile::publish_as_new() {
     if (claim < 0 && errno == EEXIST) continue;
     if (claim < 0) fail();
     close(claim);
-    if (rename(draft_.c_str(), candidate.c_str()) != 0) fail();
     return candidate;
   }
 }
@@ -100,13 +118,13 @@ fs::path DraftFile::publish_as_new() {
 void replace_file(const fs::path& path, std::string_view bytes) {
   DraftFile draft(path);
   draft.append(bytes);
-  draft.publish_replacing();
+  draft.publish();
 }
 
 fs::path write_new_file(const fs::path& wanted, std::string_view bytes) {
-  DraftFile draft(wanted);
+  DraftFile draft(wanted, DraftFile::Existing::keep);
   draft.append(bytes);
-  return draft.publish_as_new();
+  return draft.publish();
 }
 
 fs::path create_new_folder(const fs::path& wanted) {

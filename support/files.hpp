@@ -2,8 +2,11 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "support/temporary_name.hpp"
 
 namespace rotor {
 
@@ -12,27 +15,31 @@ std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
 
 // A file written under a hidden name beside its destination, which it takes only when whole.
 // Failures name the destination and the cause. Dropping it unpublished leaves nothing behind.
+// A symbolic link is followed and kept. A device or a pipe, such as /dev/stdout, is written straight to.
 class DraftFile {
  public:
-  explicit DraftFile(std::filesystem::path destination);
+  enum class Existing { replace, keep };
+
+  explicit DraftFile(std::filesystem::path destination, Existing existing = Existing::replace);
   DraftFile(const DraftFile&) = delete;
   DraftFile& operator=(const DraftFile&) = delete;
   ~DraftFile();
 
   void append(std::string_view bytes);
-  // For another program to write to.
-  const std::filesystem::path& draft_path() const { return draft_; }
+  // For another program to write to. It cannot bring back a draft that has been removed.
+  std::filesystem::path draft_path() const;
 
-  void publish_replacing();
-  // Takes the first free name of "a.png", "a-2.png", "a-3.png" ... and returns it.
-  std::filesystem::path publish_as_new();
+  // Returns its name. To keep an existing file it takes the first free one of "a.png", "a-2.png", "a-3.png" ...
+  std::filesystem::path publish();
 
  private:
   [[noreturn]] void fail() const;
-  void flush() const;
+  std::filesystem::path claim_free_name() const;
 
   std::filesystem::path destination_;
-  std::filesystem::path draft_;
+  Existing existing_;
+  std::filesystem::path target_;        // where the destination's links lead
+  std::optional<TemporaryName> draft_;  // none for a device
   int descriptor_ = -1;
 };
 

@@ -1,5 +1,7 @@
 #include "support/thread_team.hpp"
 
+#include <fmt/format.h>
+
 #include "support/stopwatch.hpp"
 
 namespace rotor {
@@ -16,13 +18,23 @@ void await_change(const std::atomic<T>& value, T old) {
 }  // namespace
 
 ThreadTeam::ThreadTeam(int size) {
-  for (int member = 1; member < size; ++member) threads_.emplace_back([this, member] { serve(member); });
+  try {
+    for (int member = 1; member < size; ++member) threads_.emplace_back([this, member] { serve(member); });
+  } catch (const std::exception&) {
+    const int made = this->size();
+    close();
+    throw std::runtime_error(
+        fmt::format("the system allows only {} of {} threads; ask for fewer, or raise the limits on processes and "
+                    "memory (ulimit -u and -v)",
+                    made, size));
+  }
 }
 
-ThreadTeam::~ThreadTeam() {
+void ThreadTeam::close() {
   closing_ = true;
   ++round_;
   round_.notify_all();
+  threads_.clear();
 }
 
 void ThreadTeam::for_each(int count, const std::function<void(int, int)>& work) {
@@ -35,12 +47,17 @@ void ThreadTeam::for_each(int count, const std::function<void(int, int)>& work) 
   }
   take_work(0);
   for (int left = unfinished_; left != 0; left = unfinished_) await_change(unfinished_, left);
+  if (const std::exception_ptr failure = failure_.exchange(nullptr)) std::rethrow_exception(failure);
 }
 
 void ThreadTeam::take_work(int member) {
   for (int left = unclaimed_; left > 0;) {
     if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
-    (*work_)(left - 1, member);
+    try {
+      (*work_)(left - 1, member);
+    } catch (...) {
+      failure_.exchange(std::current_exception());
+    }
     if (--unfinished_ == 0) unfinished_.notify_all();
     left = unclaimed_;
   }

@@ -23,4 +23,17 @@ void add_info_command(CLI::App& rotor, const Console& console);
 void add_psys_command(CLI::App& rotor, const Console& console);
 void add_psys_bench_command(CLI::App& bench, const Console& console);
 
+// Unlike add_option, it keeps an empty name, so that writing can refuse it.
+inline void add_output_file(CLI::App& command, const std::string& flag, std::optional<std::string>& file,
+                            const std::string& help) {
+  command.add_option_function<std::string>(
+             flag, [&file](const std::string& name) { file = name; }, help)
+      ->type_name("FILE");
+}
+
+// For every numeric flag of a command and its subcommands.
+void read_numbers_as_decimal(CLI::App& command);
+// Spells out the long flags of `rotor sim` that were shortened, as getopt_long lets cardiacsim's be.
+std::vector<std::string> expand_sim_flags(const CLI::App& rotor, std::vector<std::string> arguments);
+
 }  // namespace rotor::app

@@ -67,7 +67,8 @@ void add_flow_command(CLI::App& rotor, const Console& console) {
       *rotor.add_subcommand("flow", "Run a program as tasks on CUDASTF, and report what the runtime did");
   command.require_subcommand(0, 1);
   const auto add_output_options = [&](CLI::App& to) {
-    to.add_option("--save", options->save, "Write the trace to this file, which the window opens if it ends in .flow");
+    add_output_file(to, "--save", options->save,
+                    "Write the trace to this file, which the window opens if it ends in .flow");
     to.add_flag("--steps", options->steps, "List every task and its copies");
     to.add_flag("--json", options->json, "Print one JSON object: the trace and its totals");
   };

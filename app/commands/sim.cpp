@@ -1,15 +1,17 @@
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
-#include "app/commands/commands.hpp"
-#include "app/commands/flow_options.hpp"
+#include "app/commands/sim_options.hpp"
 #include "app/commands/terminal_progress.hpp"
 #include "app/tissue_image.hpp"
 #include "sim/cardiac/files/scenario_file.hpp"
+#include "sim/cardiac/files/state_file.hpp"
 #include "sim/cardiac/kernels/block_shape.hpp"
 #include "sim/cardiac/kernels/cpu_options.hpp"
+#include "sim/cardiac/live/traces.hpp"
 #include "sim/cardiac/measure/benchmark.hpp"
 #include "sim/flow/heart/strips_kernel.hpp"
-#include "support/error.hpp"
 #include "support/files.hpp"
 
 namespace rotor::app {
@@ -18,112 +20,154 @@ using namespace cardiac;
 
 constexpr double max_steps = 1e11;
 constexpr double max_plots = 1e5;
+constexpr double trace_interval = 0.5, max_trace_rows = 1e7;
 
-struct SimOptions {
-  std::string scenario = "classic";
-  std::optional<long long> n;
-  std::optional<double> duration;
-  double plot_interval = 0;
-  std::optional<int> threads;
-  std::optional<int> px, py;
-  bool nocomm = false;
-  std::string kernel = "auto";
-  std::string precision = "f64";
-  std::string block = name_of(BlockShape{});
-  flow::Split split;
-  std::optional<std::string> png;
-  bool json = false;
-};
-
-Scenario scenario_of(const SimOptions& options) {
-  Scenario scenario = load_scenario(options.scenario, options.n);
-  const double duration = scenario.duration = options.duration.value_or(scenario.duration);
-  if (!(duration > 0 && duration <= 1e9))
-    refuse("the time to simulate must be above 0 and at most 1e9, not {}", duration);
-  if (const double plot = options.plot_interval; !(plot >= 0) || (plot > 0 && duration / plot > max_plots)) {
-    refuse("-p must be 0, or an interval that gives at most {} pictures, not {}", max_plots, plot);
-  }
-  return scenario;
+Setup with_flags(Setup setup, const SimOptions& options) {
+  setup.kernel = options.kernel.value_or(setup.kernel);
+  if (options.precision) setup.precision = parse_precision(*options.precision);
+  if (options.threads && *options.threads < 1) refuse("-o must be at least 1, not {}", *options.threads);
+  if (options.split != flow::Split{} && setup.kernel != flow::strips_kernel_name)
+    refuse("--strips, --places, --cpu-share and --apart need --kernel {}", flow::strips_kernel_name);
+  const BlockShape block = BlockShape::of(setup);
+  setup = BlockShape{options.block_width.value_or(block.width), options.block_height.value_or(block.height)}.applied_to(
+      setup);
+  return options.split.applied_to(setup).with(threads_option, options.threads.value_or(0));
 }
 
-Setup setup_of(const SimOptions& options) {
-  if (options.threads && *options.threads < 1) refuse("-o must be at least 1, not {}", *options.threads);
-  if (options.split != flow::Split{} && options.kernel != flow::strips_kernel_name) {
-    refuse("--strips, --places, --cpu-share and --apart need --kernel {}", flow::strips_kernel_name);
+Simulation resume(const SimOptions& options, const Console& console) {
+  SavedState state = read_state(options.scenario);
+  const double time = state.checkpoint.run_state.time;
+  if (options.duration && *options.duration <= time)
+    refuse("{} is at t = {:g} already; -t is the time to stop at, so give a later one", options.scenario, time);
+  if (!options.kernel && !can_run(state.setup)) {
+    console.err << fmt::format("rotor: note: it was saved with {:?}, which cannot run here, so it goes on with {}\n",
+                               std::exchange(state.setup.kernel, "auto"), find_kernel("auto").name);
   }
-  const Setup setup = BlockShape::parse(options.block).applied_to({options.kernel, parse_precision(options.precision)});
-  return options.split.applied_to(setup).with(threads_option, options.threads.value_or(0));
+  Simulation simulation(state.checkpoint, with_flags(state.setup, options));
+  check_grid_size(options.n.value_or(simulation.tissue().n()));
+  simulation.set_grid_size(static_cast<int>(options.n.value_or(simulation.tissue().n())));
+  return simulation;
+}
+
+// Everything is checked before anything is computed or printed.
+Simulation prepare(const SimOptions& options, const Console& console) {
+  if (options.duration && !(*options.duration > 0 && *options.duration <= 1e9))
+    refuse("the time to simulate must be above 0 and at most 1e9, not {}", *options.duration);
+  Simulation simulation =
+      lower_case_extension(options.scenario) == state_extension
+          ? resume(options, console)
+          : Simulation(load_scenario(options.scenario, options.n), with_flags({.precision = Precision::f64}, options));
+  if (options.duration) simulation.set_duration(*options.duration);
+
+  const double end = simulation.scenario().duration, span = end - simulation.time();
+  if (const double plot = options.plot_interval; !(plot >= 0) || (plot > 0 && span / plot > max_plots))
+    refuse("-p must be 0, or an interval that gives at most {} pictures, not {}", max_plots, plot);
+  if (const double steps = span / simulation.run_state().scheme().dt; steps > max_steps)
+    refuse("t = {} would take {:.1e} steps on this grid; the limit is {:.0e}", end, steps, max_steps);
+  if (options.traces && span / trace_interval > max_trace_rows)
+    refuse("--traces takes at most {:.0e} time units, not {:g}", max_trace_rows * trace_interval, span);
+  for (const auto& file : {options.png, options.save, options.traces}) {
+    if (file) check_writable(*file);
+  }
+  if (options.px || options.py || options.nocomm)
+    console.err << "rotor: note: -x, -y and -k are for cardiacsim's MPI build and do nothing here; --bx and --by set "
+                   "the block\n";
+  if (span <= 0) console.err << "rotor: note: the saved run is at its end; give a later -t to go on\n";
+  return simulation;
 }
 
 std::string png_of(Simulation& simulation) {
   return render::encode_png(tissue_image(simulation), image_notes(simulation.run_state(), simulation.setup()));
 }
 
-// Returns the seconds spent stepping, which leave out pictures.
-double run_to_end(Simulation& simulation, double plot_interval, const Console& console) {
-  const double duration = simulation.scenario().duration;
-  std::filesystem::path folder;
-  if (plot_interval > 0) {
-    folder = create_new_folder("rotor-plots");
-    console.err << "rotor: pictures go to " << folder.string() << "/\n";
-  }
+// Something that is written at each multiple of an interval.
+struct PeriodicOutput {
+  double interval;
+  std::function<void(long long number)> write;
+  long long written = 0;
+
+  double next() const { return static_cast<double>(written + 1) * interval; }
+};
+
+// Returns the seconds spent stepping, which leave out the outputs.
+double run_to_end(Simulation& simulation, std::vector<PeriodicOutput> outputs, const Console& console) {
+  const double start = simulation.time(), end = simulation.scenario().duration;
+  for (PeriodicOutput& output : outputs)
+    output.written = static_cast<long long>(std::min(start / output.interval, 1e18));
   TerminalProgress progress(console);
   double seconds = 0;
-  int plots = 0;
-  for (long long batch = simulation.layout().steps_per_pass; simulation.time() < duration;) {
-    const double next_plot = plot_interval > 0 ? (plots + 1) * plot_interval : HUGE_VAL;
+  for (long long batch = simulation.layout().steps_per_pass; simulation.time() < end;) {
+    double until = end;
+    for (const PeriodicOutput& output : outputs) until = std::min(until, output.next());
     bool whole_batch = false;
-    const double batch_seconds = simulation.tissue().backend().seconds_of(
-        [&] { whole_batch = simulation.advance(batch, std::min(duration, next_plot)) == batch; });
+    const double batch_seconds =
+        simulation.tissue().backend().seconds_of([&] { whole_batch = simulation.advance(batch, until) == batch; });
     seconds += batch_seconds;
     if (whole_batch && batch_seconds < 0.1) batch *= 2;
-    while (plot_interval > 0 && simulation.time() >= (plots + 1) * plot_interval) {
-      write_new_file(folder / fmt::format("{:05}.png", ++plots), png_of(simulation));
+    for (PeriodicOutput& output : outputs) {
+      while (simulation.time() >= output.next()) output.write(++output.written);
     }
-    progress.show(simulation.time() / duration, fmt::format("t = {:.1f} of {}", simulation.time(), duration));
+    progress.show((simulation.time() - start) / (end - start), fmt::format("t = {:.1f} of {}", simulation.time(), end));
   }
   return seconds;
 }
 
+// Returns the seconds spent stepping.
+double run_and_write_files(Simulation& simulation, const SimOptions& options, const Console& console) {
+  std::vector<PeriodicOutput> outputs;
+  if (options.plot_interval > 0) {
+    const std::filesystem::path folder = create_new_folder("rotor-plots");
+    console.err << "rotor: pictures go to " << folder.string() << "/\n";
+    outputs.push_back({options.plot_interval, [&, folder](long long number) {
+                         write_new_file(folder / fmt::format("{:05}.png", number), png_of(simulation));
+                       }});
+  }
+  std::optional<DraftFile> traces;
+  if (options.traces) {
+    traces.emplace(*options.traces).append(traces_csv({}));
+    outputs.push_back({trace_interval, [&](long long /*number*/) {
+                         Sample sample =
+                             sample_of(simulation.time(), simulation.signals(), simulation.scenario().probes.size());
+                         sample.tips = simulation.tip_scan().tip_count;
+                         traces->append(csv_row(sample));
+                       }});
+  }
+  const double seconds = run_to_end(simulation, std::move(outputs), console);
+  if (!simulation.tip_scan().finite) throw std::runtime_error("the field is no longer finite");
+  if (options.save) replace_file(*options.save, encode_state(state_of(simulation)));
+  if (traces) traces->publish();
+  if (options.png) replace_file(*options.png, png_of(simulation));
+  return seconds;
+}
+
 void run_sim(const SimOptions& options, const Console& console) {
-  Simulation simulation(scenario_of(options), setup_of(options));
-  const Scenario& scenario = simulation.scenario();
+  Simulation simulation = prepare(options, console);
+  const int n = simulation.tissue().n();
   const double dt = simulation.run_state().scheme().dt;
-  if (scenario.duration / dt > max_steps) {
-    refuse("t = {} would take {:.1e} steps on this grid; the limit is {:.0e}", scenario.duration,
-           scenario.duration / dt, max_steps);
-  }
-  if (options.png) check_writable(*options.png);
-  if (options.px || options.py || options.nocomm) {
-    console.err << "rotor: note: -x, -y and -k are for cardiacsim's MPI build and do nothing here\n";
-  }
   if (!options.json) {
     console.out
         << fmt::format(
-               "Grid Size       : {}\nDuration of Sim : {:g}\nTime step dt    : {:g}\nProcess geometry: 1 x 1\n\n",
-               scenario.n, scenario.duration, dt)
+               "Grid Size       : {}\nDuration of Sim : {:g}\nTime step dt    : {:g}\nProcess geometry: 1 x 1\n\n", n,
+               simulation.scenario().duration, dt)
         << std::flush;
   }
-
-  const double seconds = run_to_end(simulation, options.plot_interval, console);
-  const TipScan tip_scan = simulation.tip_scan();
-  if (!tip_scan.finite) throw std::runtime_error("the field is no longer finite");
-  if (options.png) replace_file(*options.png, png_of(simulation));
+  const long long steps_before = simulation.run_state().steps;
+  const double seconds = run_and_write_files(simulation, options, console);
 
   const Norms norms = simulation.norms();
-  const long long steps = simulation.run_state().steps;
-  const double rate = static_cast<double>(steps) * scenario.n * scenario.n / seconds;
+  const long long steps = simulation.run_state().steps - steps_before;
+  const double rate = steps > 0 ? static_cast<double>(steps) * n * n / seconds : 0;
   const Precision precision = simulation.setup().precision;
   if (options.json) {
     console.out << nlohmann::ordered_json{{"iterations", steps},
                                           {"max", norms.max},
                                           {"l2norm", norms.l2},
-                                          {"tips", tip_scan.tip_count},
+                                          {"tips", simulation.tip_scan().tip_count},
                                           {"seconds", seconds},
                                           {"cells_per_second", rate},
                                           {"kernel", simulation.setup().kernel},
                                           {"precision", name_of(precision)},
-                                          {"n", scenario.n},
+                                          {"n", n},
                                           {"dt", dt},
                                           {"time", simulation.time()}}
                 << '\n';
@@ -140,21 +184,7 @@ void run_sim(const SimOptions& options, const Console& console) {
 void add_sim_command(CLI::App& rotor, const Console& console) {
   const auto options = std::make_shared<SimOptions>();
   CLI::App& sim = *rotor.add_subcommand("sim", "Run the heart model with no window, as cardiacsim does");
-  sim.add_option("-n,--n", options->n, "Cells a side [200]");
-  sim.add_option("-t,--tfinal", options->duration, "Time to simulate [1000]");
-  sim.add_option("-p,--plot", options->plot_interval, "Write a numbered PNG every so many time units");
-  sim.add_option("-o,--numthreads", options->threads, "Threads for the cpu kernel [all]");
-  sim.add_option("-x,--px", options->px, "Accepted and ignored");
-  sim.add_option("-y,--py", options->py, "Accepted and ignored");
-  sim.add_flag("-k,--nocomm", options->nocomm, "Accepted and ignored");
-  sim.add_option("--scenario", options->scenario, "A built-in name or a file; flags override it")
-      ->capture_default_str();
-  sim.add_option("--kernel", options->kernel, "serial, cpu, v1 to v5, evolved, strips, or auto")->capture_default_str();
-  sim.add_option("--precision", options->precision, "f32 or f64")->capture_default_str();
-  sim.add_option("--block", options->block, "Block shape WxH for v1 to v4")->capture_default_str();
-  add_split_options(sim, options->split);
-  sim.add_option("--png", options->png, "Write the final field to this file");
-  sim.add_flag("--json", options->json, "Print one JSON object");
+  add_sim_options(sim, *options);
   sim.callback([options, &console] { run_sim(*options, console); });
 }
 

@@ -68,7 +68,7 @@ void add_window_command(CLI::App& rotor, const Console& console) {
   rotor.add_option("--panel", options->panel, "The panel to start on");
   rotor.add_option("--frames", options->frames, "Draw this many frames, report the speed and quit")
       ->check(CLI::Range(1, 100'000'000));
-  rotor.add_option("--screenshot", options->screenshot, "Save the last frame as this PNG");
+  add_output_file(rotor, "--screenshot", options->screenshot, "Save the last frame as this PNG");
   rotor.add_option("-n,--n", options->n, "Cells a side");
   rotor.add_option("--kernel", options->kernel, "serial, cpu, v1 to v5, evolved, strips, or auto")
       ->capture_default_str();

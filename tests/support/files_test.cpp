@@ -1,8 +1,12 @@
 #include "support/files.hpp"
 
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 #include <csignal>
+#include <fstream>
+#include <thread>
 
 #include "tests/helpers/helpers.hpp"
 
@@ -53,6 +57,53 @@ TEST(Files, BeingKilledInTheMiddleOfASaveLeavesTheEarlierFileWhole) {
   EXPECT_EQ(read_file(path, 10), "whole");
   replace_file(path, "newer");
   EXPECT_EQ(read_file(path, 10), "newer");
+}
+
+TEST(Files, ASignalLeavesNoDraftBehind) {
+  const ScratchFolder folder;
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    const auto die_while_saving = [&] {
+      DraftFile draft(folder.path() / "film");
+      draft.append("half");
+      raise(signal);
+    };
+    EXPECT_EXIT(die_while_saving(), testing::KilledBySignal(signal), "");
+    EXPECT_EQ(folder.count_entries(), 0);
+  }
+}
+
+TEST(Files, AreWrittenThroughLinksAndKeepTheirPermissions) {
+  namespace fs = std::filesystem;
+  const ScratchFolder folder;
+  const fs::path link = folder.path() / "link", target = folder.path() / "target";
+  fs::create_symlink("target", link);
+  replace_file(link, "first");
+  fs::permissions(target, fs::perms::owner_all);
+  replace_file(link, "second");
+  EXPECT_TRUE(fs::is_symlink(link));
+  EXPECT_EQ(read_file(target, 10), "second");
+  EXPECT_EQ(fs::status(target).permissions(), fs::perms::owner_all);
+  fs::create_symlink("circle", folder.path() / "circle");
+  EXPECT_THAT(refusal([&] { replace_file(folder.path() / "circle", ""); }), HasSubstr("circle"));
+}
+
+TEST(Files, GoStraightIntoPipesAndOpenFiles) {
+  const ScratchFolder folder;
+  const auto pipe = folder.path() / "pipe", log = folder.write("log", "old ");
+  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  check_writable(pipe);
+  std::jthread writer([&] { replace_file(pipe, "piped"); });
+  std::string word;
+  std::ifstream(pipe) >> word;
+  EXPECT_EQ(word, "piped");
+  EXPECT_TRUE(std::filesystem::is_fifo(pipe));
+
+  // As /dev/stdout leads to a shell's >> log.
+  const int descriptor = open(log.c_str(), O_WRONLY | O_APPEND);
+  std::filesystem::create_symlink("/proc/self/fd/" + std::to_string(descriptor), folder.path() / "stdout");
+  replace_file(folder.path() / "stdout", "new");
+  close(descriptor);
+  EXPECT_EQ(read_file(log, 10), "old new");
 }
 
 TEST(Files, ReadingRefusesByName) {

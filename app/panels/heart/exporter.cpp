@@ -89,9 +89,7 @@ void Exporter::save_state() {
   heart_.client.post(
       [&exports = heart_.services.exports, folder = heart_.services.settings.export_folder](Session& session) {
         const Simulation& simulation = session.simulation();
-        Tissue::check_fits(simulation.tissue().n(), simulation.setup().precision, host_backend());
-        const auto state =
-            std::make_shared<SavedState>(SavedState{simulation.checkpoint(host_backend()), simulation.setup()});
+        const auto state = std::make_shared<SavedState>(state_of(simulation));
         exports.save_in(folder, name_for(simulation.run_state()) + state_extension,
                         [state] { return encode_state(*state); });
       });

@@ -70,7 +70,7 @@ SavedState decode(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file) refuse("it cannot be read");
   const json parsed = read_header(file);
-  const JsonNode header(parsed, "");
+  const JsonNode header(parsed, "its header");
   const RunState run_state = run_state_of(header);
   const Setup setup = BlockShape::parse(header["block"].text())
                           .applied_to({header["kernel"].text(), parse_precision(header["precision"].text())});
@@ -93,6 +93,11 @@ SavedState decode(const std::filesystem::path& path) {
 }
 
 }  // namespace
+
+SavedState state_of(const Simulation& simulation) {
+  Tissue::check_fits(simulation.tissue().n(), simulation.setup().precision, host_backend());
+  return {simulation.checkpoint(host_backend()), simulation.setup()};
+}
 
 std::string encode_state(const SavedState& state) {
   std::string bytes = fmt::format("{}{}\n{}\n", signature, format.version(), header_of(state).dump());

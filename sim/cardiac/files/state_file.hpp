@@ -15,6 +15,8 @@ struct SavedState {
   Setup setup;
 };
 
+// Throws InputError if main memory cannot hold it.
+SavedState state_of(const Simulation& simulation);
 std::string encode_state(const SavedState& state);
 // Throws InputError naming the file if it is cut short, damaged, foreign or too large for memory.
 SavedState read_state(const std::filesystem::path& path);

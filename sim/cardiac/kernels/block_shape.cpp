@@ -44,6 +44,7 @@ BlockShape BlockShape::of(const Setup& setup) {
 }
 
 Setup BlockShape::applied_to(const Setup& setup) const {
+  checked(*this);
   return setup.with(block_options.across, width).with(block_options.down, height);
 }
 

@@ -69,6 +69,13 @@ const KernelInfo& require_kernel(std::string_view name, Precision precision) {
   return kernel;
 }
 
+bool can_run(const Setup& setup) {
+  return std::ranges::any_of(kernel_table(), [&](const KernelInfo& kernel) {
+    return kernel.name == setup.kernel &&
+           kernel.unavailable_reason(setup.precision).empty();
+  });
+}
+
 int threads_used(const Setup& setup) {
   if (!find_kernel(setup.kernel).has_option(threads_option)) return 1;
   return setup.get(threads_option) > 0 ? setup.get(threads_option)

@@ -39,6 +39,8 @@ const KernelInfo& find_kernel(std::string_view name);
 // Also throws if this computer cannot run it.
 const KernelInfo& require_kernel(std::string_view name,
                                  Precision precision = Precision::f32);
+// Whether its kernel is known and can run here.
+bool can_run(const Setup& setup);
 // How many of the processor's threads a setup keeps busy.
 int threads_used(const Setup& setup);
 

@@ -49,9 +49,7 @@ void Session::load(const Scenario& scenario) {
 }
 
 bool Session::load(const SavedState& state) {
-  const bool same_kernel = std::ranges::any_of(kernel_table(), [&](const KernelInfo& kernel) {
-    return kernel.name == state.setup.kernel && kernel.unavailable_reason(state.setup.precision).empty();
-  });
+  const bool same_kernel = can_run(state.setup);
   Setup setup = BlockShape::of(state.setup).applied_to(simulation().setup());
   setup.precision = state.setup.precision;
   if (same_kernel) setup.kernel = state.setup.kernel;

@@ -6,19 +6,24 @@
 
 namespace rotor::cardiac {
 
-void Traces::add(double time, const Signals& signals, std::span<const Point> probes) {
+Sample sample_of(double time, const Signals& signals, std::size_t probes) {
   Sample sample{time, signals.ecg, NAN};
   for (std::size_t i = 0; i < max_probes; ++i) {
-    const bool placed = i < probes.size();
-    sample.e[i] = placed ? signals.probes[i].e : NAN;
-    sample.r[i] = placed ? signals.probes[i].r : NAN;
-    const bool moved = i < probes_.size() && (!placed || probes[i] != probes_[i]);
+    sample.e[i] = i < probes ? signals.probes[i].e : NAN;
+    sample.r[i] = i < probes ? signals.probes[i].r : NAN;
+  }
+  return sample;
+}
+
+void Traces::add(double time, const Signals& signals, std::span<const Point> probes) {
+  for (std::size_t i = 0; i < probes_.size(); ++i) {
+    const bool moved = i >= probes.size() || probes[i] != probes_[i];
     if (!moved) continue;
     for (Sample& earlier : samples_) earlier.e[i] = earlier.r[i] = NAN;
   }
   probes_.assign(probes.begin(), probes.end());
   if (samples_.size() == max_samples) samples_.pop_front();
-  samples_.push_back(sample);
+  samples_.push_back(sample_of(time, signals, probes.size()));
 }
 
 void Traces::add_tip_count(double time, int tips) {
@@ -47,20 +52,24 @@ std::vector<Sample> Traces::between(double from, double to) const {
           std::ranges::upper_bound(samples_, to, {}, &Sample::time)};
 }
 
+std::string csv_row(const Sample& sample) {
+  std::string row = fmt::format("{:.4f}", sample.time);
+  const auto add = [&](double value) { row += std::isnan(value) ? "," : fmt::format(",{:.6g}", value); };
+  add(sample.ecg);
+  add(sample.tips);
+  for (int probe = 0; probe < max_probes; ++probe) {
+    add(sample.e[probe]);
+    add(sample.r[probe]);
+  }
+  return row + '\n';
+}
+
 std::string traces_csv(std::span<const Sample> samples) {
   std::string csv = "time,ecg,tips";
   for (int probe = 1; probe <= max_probes; ++probe) csv += fmt::format(",probe{0}_e,probe{0}_r", probe);
-  const auto add = [&](double value) { csv += std::isnan(value) ? "," : fmt::format(",{:.6g}", value); };
-  for (const Sample& sample : samples) {
-    csv += fmt::format("\n{:.4f}", sample.time);
-    add(sample.ecg);
-    add(sample.tips);
-    for (int probe = 0; probe < max_probes; ++probe) {
-      add(sample.e[probe]);
-      add(sample.r[probe]);
-    }
-  }
-  return csv + '\n';
+  csv += '\n';
+  for (const Sample& sample : samples) csv += csv_row(sample);
+  return csv;
 }
 
 }  // namespace rotor::cardiac

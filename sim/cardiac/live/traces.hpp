@@ -19,6 +19,8 @@ struct Sample {
   std::array<double, max_probes> r;
 };
 
+Sample sample_of(double time, const Signals& signals, std::size_t probes);
+
 struct TipCount {
   double time;
   double tips;
@@ -42,6 +44,8 @@ class Traces {
   std::vector<TipCount> tip_counts_;
 };
 
+std::string csv_row(const Sample& sample);
+// With its header.
 std::string traces_csv(std::span<const Sample> samples);
 
 }  // namespace rotor::cardiac

@@ -61,6 +61,10 @@ void Simulation::lay_out_start() {
     stimulate(Shape::box({0.5, 0}, {1, 1}));
     tissue_.paint(Shape::box({0, 0.5}, {1, 1}), Paint::set_r, scenario().start_r);
   }
+  paint_scenario_scars();
+}
+
+void Simulation::paint_scenario_scars() {
   for (const auto& [shape, erase] : scenario().scars) tissue_.paint(shape, erase ? Paint::heal : Paint::scar);
 }
 
@@ -126,6 +130,7 @@ void Simulation::set_grid_size(int n) {
   if (n == tissue_.n()) return;
   tissue_ = working_tissue(n, setup_, &tissue_);
   edit_scenario().n = n;
+  paint_scenario_scars();  // resampling alone can miss a thin wall
 }
 
 void Simulation::ease_parameters_to(const Parameters& parameters) {

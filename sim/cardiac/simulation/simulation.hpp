@@ -66,6 +66,7 @@ class Simulation {
   void remove_scars();
   void add_pacemaker(const Shape& shape, double period);
   void set_stimuli(std::vector<Stimulus> stimuli);
+  void set_duration(double duration) { edit_scenario().duration = duration; }
   void set_probes(std::vector<Point> probes);
 
   // Back to time 0 of the scenario as edited.
@@ -76,6 +77,7 @@ class Simulation {
  private:
   Scenario& edit_scenario();
   void lay_out_start();
+  void paint_scenario_scars();
   void fire_due_stimuli();
 
   Setup setup_;

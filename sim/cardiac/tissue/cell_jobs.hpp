@@ -21,6 +21,18 @@ void for_each_cell(Area area, const Job job) {
   }
 }
 
+// Slides each row of an area sideways.
+struct Shear {
+  double offset = 0;
+  double slope = 0;
+
+  // Returns false if that takes the cell off the grid.
+  ROTOR_HOST_DEVICE bool move(int& x, int y, int n) const {
+    x += int(floor(offset + slope * y));
+    return x >= 0 && x < n;
+  }
+};
+
 enum class Paint { set_e, set_r, scar, heal };
 
 template <class Real>
@@ -29,6 +41,7 @@ struct PaintJob {
   Paint paint;
   Real value;
   Shape cells;  // in cells, with centres at halves
+  Shear shear;
 
   ROTOR_HOST_DEVICE bool covers(double x, double y) const {
     if (cells.radius == 0) return x >= cells.from.x && x < cells.to.x && y >= cells.from.y && y < cells.to.y;
@@ -43,7 +56,7 @@ struct PaintJob {
   }
 
   ROTOR_HOST_DEVICE void operator()(int x, int y) const {
-    if (!covers(x + 0.5, y + 0.5)) return;
+    if (!shear.move(x, y, grid.n) || !covers(x + 0.5, y + 0.5)) return;
     const auto i = grid.index(x, y);
     if (paint == Paint::heal) grid.scar[i] &= scar_flag - 1;
     if (grid.is_scar(i)) return;
@@ -59,9 +72,11 @@ struct PaintJob {
 template <class Real>
 struct CountSidesJob {
   Grid<Real> grid;
+  Shear shear;
 
   ROTOR_HOST_DEVICE int healthy(int x, int y) const { return grid.is_scar(grid.index(x, y)) ? 0 : 1; }
   ROTOR_HOST_DEVICE void operator()(int x, int y) const {
+    if (!shear.move(x, y, grid.n)) return;
     ScarCode& code = grid.scar[grid.index(x, y)];
     code = (code & scar_flag) + healthy(grid.before(x), y) + healthy(grid.after(x), y) + healthy(x, grid.before(y)) +
            healthy(x, grid.after(y));

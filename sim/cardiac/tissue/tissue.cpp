@@ -3,29 +3,11 @@
 #include <cstring>
 
 #include "sim/cardiac/model/scenario.hpp"
+#include "sim/cardiac/tissue/footprint.hpp"
 #include "support/error.hpp"
 #include "support/units.hpp"
 
 namespace rotor::cardiac {
-namespace {
-
-// A brush of this radius always covers the cell under it.
-constexpr double min_radius_in_cells = 0.71;
-
-Shape in_cells(const Shape& shape, int n) {
-  const double radius = shape.radius == 0 ? 0 : std::max(shape.radius * n, min_radius_in_cells);
-  return {{shape.from.x * n, shape.from.y * n}, {shape.to.x * n, shape.to.y * n}, radius};
-}
-
-// With a cell to spare, whose count of healthy sides may change.
-Area area_around(const Shape& cells, int n) {
-  const auto cell = [&](double at) { return static_cast<int>(std::clamp(at, 0.0, static_cast<double>(n))); };
-  const double reach = cells.radius + 2;
-  return {cell(std::min(cells.from.x, cells.to.x) - reach), cell(std::min(cells.from.y, cells.to.y) - reach),
-          cell(std::max(cells.from.x, cells.to.x) + reach), cell(std::max(cells.from.y, cells.to.y) + reach)};
-}
-
-}  // namespace
 
 Tissue::Tissue(int n, Precision precision, const Backend& backend)
     : n_(n),
@@ -81,20 +63,24 @@ Tissue Tissue::converted(int n, Precision precision, const Backend& backend) con
   return result;
 }
 
-void Tissue::count_sides(Area area) {
-  with_real(precision_, [&]<class Real>(Real) { backend_->run(CountSidesJob<Real>{grid<Real>()}, area); });
+void Tissue::count_sides(Area area, Shear shear) {
+  with_real(precision_, [&]<class Real>(Real) { backend_->run(CountSidesJob<Real>{grid<Real>(), shear}, area); });
 }
 
 void Tissue::paint(const Shape& shape, Paint paint, double value) {
   if (paint == Paint::heal && !has_scar()) return;
   const bool first_scar = paint == Paint::scar && !has_scar();
   if (first_scar) scar_ = allocate(1);
-  const Shape cells = in_cells(shape, n_);
-  const Area area = area_around(cells, n_);
+  const Footprint footprint(shape, n_);
   with_real(precision_, [&]<class Real>(Real) {
-    backend_->run(PaintJob<Real>{grid<Real>(), paint, static_cast<Real>(value), cells}, area);
+    backend_->run(PaintJob<Real>{grid<Real>(), paint, static_cast<Real>(value), footprint.cells, footprint.shear},
+                  footprint.area);
   });
-  if (paint == Paint::scar || paint == Paint::heal) count_sides(first_scar ? Area{0, 0, n_, n_} : area);
+  if (first_scar) {
+    count_sides({0, 0, n_, n_});
+  } else if (paint == Paint::scar || paint == Paint::heal) {
+    count_sides(footprint.area, footprint.shear);
+  }
 }
 
 std::size_t Tissue::packed_size(int n, Precision precision, bool scar) {

@@ -63,7 +63,7 @@ class Tissue {
     return memory.as<T>() + pitch_ + row_alignment;
   }
   Memory allocate(int bytes_per_cell) const;
-  void count_sides(Area area);
+  void count_sides(Area area, Shear shear = {});
 
   int n_ = 0;
   int pitch_ = 0;

@@ -78,7 +78,7 @@ TEST(SavedFiles, ACutDamagedOrForeignStateIsRefusedByName) {
   EXPECT_THAT(error(flipped), HasSubstr("checksum"));
   EXPECT_THAT(error("\x89PNG\r\n and so on"), HasSubstr("not a Rotor state"));
   EXPECT_THAT(error("Rotor state 2\n{}\n"), HasSubstr("newer Rotor"));
-  EXPECT_THAT(error("Rotor state 1\n{}\n"), HasSubstr("header is damaged"));
+  EXPECT_THAT(error("Rotor state 1\n{}\n"), HasSubstr("its header has no \"scenario\""));
 }
 
 // These files were saved by the first release and must never be rewritten.
