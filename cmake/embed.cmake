@@ -1,7 +1,7 @@
 # Compiles assets, shaders, fonts and the kernel sources shown to a class into a target; see support/embedded.hpp.
 function(rotor_embed target)
   file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} assets/* shaders/* sim/cardiac/kernels/*
-       sim/improve/subject/* sim/flow/programs/*.inl)
+       sim/improve/subject/* sim/flow/programs/*.inl sim/membrane/families/*.pli)
   list(TRANSFORM names PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE paths)
   foreach(font Inter-Regular.ttf Inter-SemiBold.ttf SourceCodePro-Medium.ttf)
     find_file(FONT_${font} ${font} PATH_SUFFIXES fonts share/fonts REQUIRED)

@@ -3,7 +3,7 @@
 #include "app/commands/commands.hpp"
 #include "app/commands/terminal_progress.hpp"
 #include "sim/gpu/device.hpp"
-#include "sim/membrane/answer.hpp"
+#include "sim/membrane/family.hpp"
 #include "sim/membrane/limits.hpp"
 #include "sim/membrane/notation.hpp"
 #include "support/error.hpp"
@@ -19,8 +19,8 @@ constexpr int json_version = 1;
 
 struct Arguments {
   std::string file;
-  std::string family = "active";
-  std::optional<std::string> number;
+  std::string family = families_taking(formula_input)[0]->name;
+  std::map<const InputType*, std::optional<std::string>> inputs;
   std::string engine;
   std::string device;
   std::optional<std::int64_t> steps;
@@ -32,21 +32,26 @@ struct Arguments {
 };
 
 SharedProblem load(const Arguments& arguments, bool family_given) {
-  if (arguments.number) return factor_problem(read_number_to_factor(*arguments.number));
-  if (arguments.file.empty()) refuse("psys needs FILE.pli, FILE.cnf or --factor N");
+  std::string flags;
+  for (const InputType* type : input_types()) {
+    if (type->flag == nullptr) continue;
+    if (const auto& text = arguments.inputs.at(type))
+      return family_problem(*families_taking(*type)[0], type->parse(*text));
+    flags += fmt::format(" or {} N", type->flag);
+  }
+  if (arguments.file.empty()) refuse("psys needs FILE.pli, FILE.cnf{}", flags);
   if (family_given && !is_formula_file(arguments.file)) refuse("--family applies to a .cnf file only");
-  return open_problem(arguments.file, arguments.family == "tissue" ? Family::TissueSat : Family::ActiveSat);
+  return open_problem(arguments.file, family_named(arguments.family));
 }
 
 EngineOptions options_for(const Problem& problem, const Arguments& arguments) {
-  const bool is_family = problem.family != Family::None;
-  const bool specific = arguments.engine.empty() ? is_family : arguments.engine == "specific";
-  const EngineKind kind = specific ? EngineKind::Specific : EngineKind::Generic;
+  const EngineKind named = arguments.engine == "specific" ? EngineKind::Specific : EngineKind::Generic;
+  const EngineKind kind = arguments.engine.empty() ? best_kind(problem) : named;
   const Processor asked = arguments.device == "gpu" ? Processor::Gpu : Processor::Cpu;
   return {kind,
           arguments.device.empty() ? best_processor(problem, kind) : asked,
           arguments.seed,
-          arguments.steps.value_or(is_family ? INT64_MAX : limits::open_ended_steps),
+          arguments.steps.value_or(problem.family != nullptr ? INT64_MAX : limits::open_ended_steps),
           arguments.memory,
           arguments.threads};
 }
@@ -70,7 +75,8 @@ class Run {
         model_(problem->model),
         options_(options_for(*problem, arguments)) {
     for (const std::string& warning : model_.warnings) warn(warning);
-    if (options_.seed && options_.kind == EngineKind::Specific && problem_.family == Family::TissueSat) {
+    if (options_.seed && options_.kind == EngineKind::Specific && problem_.family != nullptr &&
+        !problem_.family->deterministic) {
       warn("the specific engines make no random choices; add --engine generic for the seed to act");
     }
     if (options_.processor == Processor::Gpu) gpu::free_memory();  // starting CUDA is no part of the run
@@ -129,12 +135,12 @@ class Run {
 
   void trace_text() const {
     console_.out << fmt::format("step {}\n  environment: {}\n", engine_->steps(),
-                                spell(model_, engine_->environment()));
+                                to_text(model_, engine_->environment()));
     for (std::size_t index = 0; index < engine_->membranes(); ++index) {
       const Membrane membrane = engine_->membrane(index);
       console_.out << fmt::format("  {}: {}[{}]'{}{}\n", index,
-                                  membrane.charge == Charge::Neutral ? "" : spell(membrane.charge),
-                                  spell(model_, membrane.objects), model_.labels[membrane.label],
+                                  membrane.charge == Charge::Neutral ? "" : to_text(membrane.charge),
+                                  to_text(model_, membrane.objects), model_.labels[membrane.label],
                                   membrane.parent == none ? "" : fmt::format(" in {}", membrane.parent));
     }
   }
@@ -147,13 +153,11 @@ class Run {
                    {"skin", to_json(model_, skin())},   {"seconds", seconds_},
                    {"engine", name_of(options_.kind)},  {"device", name_of(options_.processor)},
                    {"bytes", engine_->bytes()}};
-    if (problem_.is_sat()) {
-      result["satisfiable"] = halted ? Json(*answer.satisfiable) : Json();
-      result["assignment"] = answer.assignment.empty() ? Json() : Json(answer.assignment);
-    } else if (problem_.family == Family::Factorization) {
-      result["factors"] = !halted ? Json() : answer.factor_pairs.empty() ? Json::array() : Json(answer.factor_pairs[0]);
-      result["factor_pairs"] = halted ? Json(answer.factor_pairs) : Json();
+    if (problem_.family != nullptr) {
+      for (const char* key : problem_.family->input->answer_keys) result[key] = nullptr;
     }
+    for (const auto& field : answer.values)
+      std::visit([&](const auto& value) { result[field.first] = value; }, field.second);
     if (!stopped_.empty()) result["stopped"] = stopped_;
     console_.out << ',' << result.dump().substr(1) << '\n';
   }
@@ -163,11 +167,11 @@ class Run {
     const auto line = [&](std::string_view name, const auto& value) {
       console_.out << fmt::format("{:<12} {}\n", name, value);
     };
-    if (halted && problem_.family != Family::None) console_.out << answer.headline << ": " << answer.detail << '\n';
+    if (halted && problem_.family != nullptr) console_.out << answer.headline << ": " << answer.detail << '\n';
     line("steps", fmt::format("{} ({})", engine_->steps(), halted ? "halted" : "not halted"));
     line("membranes", engine_->membranes());
-    line("environment", spell(model_, engine_->environment(), max_objects));
-    if (!model_.is_tissue()) line("skin", spell(model_, skin(), max_objects));
+    line("environment", to_text(model_, engine_->environment(), max_objects));
+    if (!model_.is_tissue()) line("skin", to_text(model_, skin(), max_objects));
     line("engine", fmt::format("{} on {}, {}, {}", name_of(options_.kind), name_of(options_.processor),
                                format_seconds(seconds_), format_bytes(engine_->bytes())));
   }
@@ -188,10 +192,15 @@ void add_psys_command(CLI::App& rotor, const Console& console) {
   const auto arguments = std::make_shared<Arguments>();
   CLI::App* psys = rotor.add_subcommand("psys", "Run a P system: a P-Lingua model, a SAT formula or a factorization");
   CLI::Option* file = psys->add_option("file", arguments->file, "FILE.pli or FILE.cnf");
+  std::vector<std::string> names;
+  for (const Family* family : families_taking(formula_input)) names.emplace_back(family->name);
   CLI::Option* family = psys->add_option("--family", arguments->family, "The SAT family for a .cnf file")
-                            ->check(CLI::IsMember({"active", "tissue"}))
+                            ->check(CLI::IsMember(names))
                             ->capture_default_str();
-  psys->add_option("--factor", arguments->number, "Factor this number")->type_name("N")->excludes(file, family);
+  for (const InputType* type : input_types()) {
+    if (type->flag == nullptr) continue;
+    psys->add_option(type->flag, arguments->inputs[type], type->flag_help)->type_name("N")->excludes(file, family);
+  }
   psys->add_option("--engine", arguments->engine, "Default: generic for a .pli file, else specific")
       ->check(CLI::IsMember({"generic", "specific"}));
   psys->add_option("--device", arguments->device, "Default: the GPU for a large formula or number, if there is one")

@@ -1,20 +1,18 @@
 #include "sim/membrane/engine.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "rotor_build.hpp"
 #include "sim/gpu/device.hpp"
-#include "sim/membrane/generic/dense_rules.hpp"
+#include "sim/membrane/family.hpp"
+#include "sim/membrane/generic/dense_engine.hpp"
 #include "sim/membrane/generic/sparse_engine.hpp"
 #include "sim/membrane/limits.hpp"
 #include "sim/membrane/specific/specific_engine.hpp"
 #include "support/error.hpp"
 #include "support/host.hpp"
 #include "support/units.hpp"
-
-#if ROTOR_HAS_CUDA
-#include "sim/membrane/generic/cuda/dense_engine.hpp"
-#endif
 
 namespace rotor::membrane {
 namespace {
@@ -23,7 +21,7 @@ std::size_t memory_for(const Problem& problem, const EngineOptions& options) {
   const std::size_t free = options.processor == Processor::Gpu ? gpu::free_memory() : available_host_memory();
   if (options.memory != 0) return std::min(options.memory, free);
   // The GPU takes all it may need at once, and a model from a file does not say how much that is.
-  return options.processor == Processor::Gpu && problem.family == Family::None ? free / 4 : free / 5 * 4;
+  return options.processor == Processor::Gpu && problem.divisions == 0 ? free / 4 : free / 5 * 4;
 }
 
 double min_bytes_per_membrane(const Problem& problem, const EngineOptions& options) {
@@ -34,8 +32,9 @@ double min_bytes_per_membrane(const Problem& problem, const EngineOptions& optio
 
 // How many membranes a family will have, or 0 if that is not known.
 std::size_t planned_membranes(const Problem& problem, const EngineOptions& options) {
-  if (problem.family == Family::None) return 0;
-  const double membranes = problem.membranes_after(options.max_steps);
+  if (problem.divisions == 0) return 0;
+  const double rounds = std::ceil(static_cast<double>(options.max_steps) / problem.family->steps_per_division);
+  const double membranes = 1 + std::exp2(std::min<double>(problem.divisions, rounds));
   const double bytes = membranes * min_bytes_per_membrane(problem, options);
   if (bytes > static_cast<double>(options.memory) || membranes > limits::membranes + 1) {
     refuse("this needs {:.0f} membranes and at least {} on the {} {} engine; the limits are 2^31 membranes and {}",
@@ -51,7 +50,7 @@ const char* name_of(EngineKind kind) { return kind == EngineKind::Generic ? "gen
 const char* name_of(Processor processor) { return processor == Processor::Cpu ? "cpu" : "gpu"; }
 
 std::optional<std::string> unavailable_reason(const Problem& problem, EngineKind kind, Processor processor) {
-  if (kind == EngineKind::Specific && problem.family == Family::None) {
+  if (kind == EngineKind::Specific && best_kind(problem) != kind) {
     return "the specific engines run a formula or a number; a .pli file needs the generic engine";
   }
   if (kind == EngineKind::Specific && problem.divisions > limits::divisions) {
@@ -66,6 +65,11 @@ std::optional<std::string> unavailable_reason(const Problem& problem, EngineKind
   return std::nullopt;
 }
 
+EngineKind best_kind(const Problem& problem) {
+  const bool has_specific = problem.family != nullptr && problem.family->specific_model != nullptr;
+  return has_specific ? EngineKind::Specific : EngineKind::Generic;
+}
+
 Processor best_processor(const Problem& problem, EngineKind kind) {
   const int worthwhile_divisions = kind == EngineKind::Generic ? 12 : 16;
   const bool gains = problem.divisions >= worthwhile_divisions && !unavailable_reason(problem, kind, Processor::Gpu);
@@ -74,15 +78,15 @@ Processor best_processor(const Problem& problem, EngineKind kind) {
 
 std::unique_ptr<Engine> make_engine(const SharedProblem& problem, const EngineOptions& options) {
   if (const auto reason = unavailable_reason(*problem, options.kind, options.processor)) refuse("{}", *reason);
-  EngineOptions settled = options;
-  settled.memory = memory_for(*problem, options);
-  if (settled.threads == 0) settled.threads = available_threads();
-  const std::size_t membranes = planned_membranes(*problem, settled);
-  if (options.kind == EngineKind::Specific) return make_specific_engine(problem, settled, membranes - 1);
+  EngineOptions resolved = options;
+  resolved.memory = memory_for(*problem, options);
+  if (resolved.threads == 0) resolved.threads = available_threads();
+  const std::size_t membranes = planned_membranes(*problem, resolved);
+  if (options.kind == EngineKind::Specific) return make_specific_engine(problem, resolved, membranes - 1);
 #if ROTOR_HAS_CUDA
-  if (options.processor == Processor::Gpu) return make_dense_engine(problem, settled, membranes);
+  if (options.processor == Processor::Gpu) return make_dense_engine(problem, resolved, membranes);
 #endif
-  return std::make_unique<SparseEngine>(problem, settled);
+  return std::make_unique<SparseEngine>(problem, resolved);
 }
 
 }  // namespace rotor::membrane

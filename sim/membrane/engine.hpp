@@ -41,9 +41,6 @@ struct LastStep {
 // their order and the second daughters follow, so all engines agree on the numbers.
 class Engine {
  public:
-  Engine() = default;
-  Engine(const Engine&) = delete;
-  Engine& operator=(const Engine&) = delete;
   virtual ~Engine() = default;
 
   // Returns false, changing nothing, if no rule applies. Throws LimitReached, changing nothing, if it cannot go on.
@@ -61,19 +58,21 @@ class Engine {
   // Empty at step 0, and after a step that failed.
   virtual std::optional<LastStep> last_step(std::size_t index) const = 0;
   // Row by row.
-  virtual std::vector<Shade> map(const MapWindow& window) const = 0;
+  virtual std::vector<MapValue> map(const MapWindow& window) const = 0;
 
   // Memory held for the configurations.
   virtual std::size_t bytes() const = 0;
-  // Which of the places that a membrane has for objects hold one.
+  // Which of a membrane's slots for objects are in use.
   virtual std::vector<bool> slots(std::size_t index) const = 0;
 };
 
 // Why this engine cannot run the problem at any size, or nothing if it can.
 std::optional<std::string> unavailable_reason(const Problem& problem, EngineKind kind, Processor processor);
+// Specific where the problem has such an engine.
+EngineKind best_kind(const Problem& problem);
 // The GPU where there is one, the engine takes the problem and it is large enough to gain.
 Processor best_processor(const Problem& problem, EngineKind kind);
-// Refuses an obstacle, and a family that is known not to fit in memory.
+// Refuses an engine that is unavailable, and a family that is known not to fit in memory.
 std::unique_ptr<Engine> make_engine(const SharedProblem& problem, const EngineOptions& options);
 
 }  // namespace rotor::membrane

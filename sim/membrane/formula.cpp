@@ -36,7 +36,7 @@ Formula random_3sat(int variables, int clauses, std::uint64_t seed) {
   return formula;
 }
 
-std::string spell(const Formula& formula) {
+std::string to_text(const Formula& formula) {
   std::vector<std::string> clauses;
   for (const Clause& clause : formula.clauses) {
     std::vector<std::string> literals;

@@ -28,6 +28,6 @@ Formula read_typed_formula(const Source& source);
 Formula random_3sat(int variables, int clauses, std::uint64_t seed);
 
 // "(a | !b) & (c)", which read_typed_formula reads.
-std::string spell(const Formula& formula);
+std::string to_text(const Formula& formula);
 
 }  // namespace rotor::membrane

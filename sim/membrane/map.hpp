@@ -11,11 +11,11 @@
 // The map lays the membranes after the first along a Z curve, so each division puts a copy beside the picture so far.
 namespace rotor::membrane {
 
-enum class Shading { Progress, Objects, Charge };
+enum class MapQuantity { Progress, Objects, Charge };
 
 // A rectangle of pixels, each of which covers 2^level by 2^level membranes.
 struct MapWindow {
-  Shading shading = Shading::Objects;
+  MapQuantity quantity = MapQuantity::Objects;
   int level = 0;
   int x = 0;
   int y = 0;
@@ -24,8 +24,8 @@ struct MapWindow {
   bool operator==(const MapWindow&) const = default;
 };
 
-// 0 where there is no membrane, else one more than the shaded quantity.
-using Shade = std::uint16_t;
+// 0 where there is no membrane, else one more than the mapped quantity.
+using MapValue = std::uint16_t;
 
 ROTOR_HOST_DEVICE std::uint32_t spread_bits(std::uint32_t value) {
   value = (value | value << 8) & 0x00FF00FF;
@@ -59,18 +59,19 @@ inline MapPoint map_size(std::uint64_t count) {
 }
 
 // Progress shows the best membrane under a pixel, so that one answer among millions stays in sight. The other
-// shadings show the first.
-template <class Quantity>
-ROTOR_HOST_DEVICE Shade shade_pixel(const MapWindow& window, int pixel, std::uint64_t count, const Quantity& quantity) {
+// quantities show the first.
+template <class Read>
+ROTOR_HOST_DEVICE MapValue map_pixel(const MapWindow& window, int pixel, std::uint64_t count, const Read& read) {
   const std::uint64_t place = map_index(window.x + pixel % window.width, window.y + pixel / window.width);
   const std::uint64_t first = place << 2 * window.level;
-  const std::uint64_t end = first + (window.shading == Shading::Progress ? std::uint64_t{1} << 2 * window.level : 1);
+  const std::uint64_t end =
+      first + (window.quantity == MapQuantity::Progress ? std::uint64_t{1} << 2 * window.level : 1);
   std::uint64_t best = 0;
   for (std::uint64_t index = first; index < end && index < count; ++index) {
-    const std::uint64_t value = quantity(static_cast<std::uint32_t>(index));
+    const std::uint64_t value = read(static_cast<std::uint32_t>(index));
     if (value >= best) best = value < UINT16_MAX ? value + 1 : UINT16_MAX;
   }
-  return static_cast<Shade>(best);
+  return static_cast<MapValue>(best);
 }
 
 }  // namespace rotor::membrane

@@ -7,25 +7,14 @@
 #include "support/stopwatch.hpp"
 
 namespace rotor::membrane {
-namespace {
-
-// The first use of the GPU, and of each kernel, costs time that belongs to no run.
-void warm_up(const Problem& problem, EngineOptions options) {
-  options.max_steps = INT64_MAX;
-  const auto engine = make_engine(
-      problem.is_sat() ? sat_problem("", random_3sat(2, 2, 0), problem.family) : factor_problem(4), options);
-  while (engine->step()) {
-  }
-}
-
-}  // namespace
-
 std::optional<Measurement> measure(const SharedProblem& problem, const EngineOptions& options,
                                    const std::function<bool(double)>& keep_going) {
-  if (problem->family == Family::None) refuse("only a formula or a number can be measured");
+  if (problem->family == nullptr) refuse("only a formula or a number can be measured");
   constexpr int sampled_steps = 32, sampled_membranes = 8;
+  // The first use of the GPU, and of each kernel, costs time that belongs to no run.
   if (options.processor == Processor::Gpu && !unavailable_reason(*problem, options.kind, options.processor)) {
-    warm_up(*problem, options);
+    const auto small = make_engine(smallest_problem(*problem->family), options);
+    for (bool going = true; going;) going = small->step();
   }
   const std::int64_t last_step = problem->stages.back().last_step;
   Measurement result;

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/membrane/answer.hpp"
+#include "sim/membrane/family.hpp"
 
 namespace rotor::membrane {
 
@@ -19,7 +19,7 @@ struct Measurement {
   Answer answer;
 };
 
-// Runs a family to its end. `keep_going` hears the fraction done after each step; if it says no, there is no result.
+// Runs a family to its end. `keep_going` is given the fraction done after each step; returning false cancels.
 std::optional<Measurement> measure(const SharedProblem& problem, const EngineOptions& options,
                                    const std::function<bool(double)>& keep_going);
 

@@ -79,20 +79,20 @@ struct Partner {
   auto operator<=>(const Partner&) const = default;
 };
 
-enum class Fate : std::uint8_t { Stays, Dissolves, Divides };
+enum class MembraneAction : std::uint8_t { Keep, Dissolve, Divide };
 
 // One shape for the rules of every model. Its subject is a membrane with this label and charge.
 struct Rule {
   Label label = 0;
   Charge charge = Charge::Neutral;
   Charge new_charge = Charge::Neutral;
-  Charge twin_charge = Charge::Neutral;
-  Fate fate = Fate::Stays;
+  Charge sibling_charge = Charge::Neutral;
+  MembraneAction action = MembraneAction::Keep;
   bool exclusive = false;  // a membrane is the subject of one such application a step at most
   std::optional<std::int64_t> priority;
   Exchange inside;
   Exchange outside;  // the parent, or the environment
-  Multiset twin;     // what the second daughter gets in place of inside.gives
+  Multiset sibling;  // what the second daughter gets in place of inside.gives
   std::vector<Partner> partners;
   auto operator<=>(const Rule&) const = default;
 };
@@ -109,6 +109,10 @@ struct Model {
   Multiset unbounded;               // objects of which the environment never runs out
   std::vector<std::string> warnings;
 
+  // The other side of a tissue's communication rule.
+  Label partner_of(const Rule& rule) const {
+    return rule.partners.empty() ? environment_label : rule.partners[0].label;
+  }
   bool is_tissue() const { return kind == ModelKind::Tissue; }
 };
 

@@ -14,7 +14,7 @@ class RuleWriter {
 
   std::vector<Term> write(const Rule& rule) {
     if (rule.priority) text(fmt::format("({})", *rule.priority));
-    if (model_.is_tissue() && rule.fate != Fate::Divides) {
+    if (model_.is_tissue() && rule.action != MembraneAction::Divide) {
       communication(rule);
     } else if (!rule.exclusive && rule.outside == Exchange()) {
       rewriting(rule);
@@ -35,7 +35,7 @@ class RuleWriter {
 
   void close(Label label, Charge charge) {
     const bool charged = model_.kind == ModelKind::ActiveMembranes || charge != Charge::Neutral;
-    terms_.push_back({"]", model_.labels[label], !charged ? "" : charge == Charge::Negative ? "−" : spell(charge)});
+    terms_.push_back({"]", model_.labels[label], !charged ? "" : charge == Charge::Negative ? "−" : to_text(charge)});
   }
 
   void membrane(const Multiset& contents, Label label, Charge charge) {
@@ -55,8 +55,7 @@ class RuleWriter {
     objects_or_lambda(rule.inside.takes);
     text("/");
     objects_or_lambda(rule.inside.gives);
-    text(
-        fmt::format(", {})", model_.labels[rule.partners.empty() ? model_.environment_label : rule.partners[0].label]));
+    text(fmt::format(", {})", model_.labels[model_.partner_of(rule)]));
   }
 
   void rewriting(const Rule& rule) {
@@ -64,7 +63,7 @@ class RuleWriter {
     side(rule, &Exchange::takes);
     text("→");
     side(rule, &Exchange::gives);
-    if (rule.fate == Fate::Dissolves) text("δ");
+    if (rule.action == MembraneAction::Dissolve) text("δ");
     if (terms_.back().base == "→") text("λ");
     close(rule.label, rule.charge);
   }
@@ -75,14 +74,14 @@ class RuleWriter {
     side(rule, &Exchange::takes);
     close(rule.label, rule.charge);
     text("→");
-    if (rule.fate == Fate::Dissolves) {
+    if (rule.action == MembraneAction::Dissolve) {
       side(rule, &Exchange::gives);
     } else {
       text("[");
       side(rule, &Exchange::gives);
       close(rule.label, rule.new_charge);
     }
-    if (rule.fate == Fate::Divides) membrane(rule.twin, rule.label, rule.twin_charge);
+    if (rule.action == MembraneAction::Divide) membrane(rule.sibling, rule.label, rule.sibling_charge);
     objects(rule.outside.gives);
     if (terms_.back().base == "→") text("λ");
   }
@@ -102,18 +101,18 @@ Multiset in_reading_order(const Model& model, Multiset objects) {
   return objects;
 }
 
-std::string spell(const Model& model, const Multiset& objects, std::size_t most) {
+std::string to_text(const Model& model, const Multiset& objects, std::size_t max_count) {
   std::string text;
   for (const Item& item : in_reading_order(model, objects)) {
     if (!text.empty()) text += ", ";
-    if (most-- == 0) return text + "...";
+    if (max_count-- == 0) return text + "...";
     text += model.alphabet[item.symbol];
     if (item.count > 1) text.append("*").append(std::to_string(item.count));
   }
   return objects.empty() ? "#" : text;
 }
 
-const char* spell(Charge charge) { return charge == Charge::Neutral ? "0" : charge == Charge::Positive ? "+" : "-"; }
+const char* to_text(Charge charge) { return charge == Charge::Neutral ? "0" : charge == Charge::Positive ? "+" : "-"; }
 
 Term typeset(const Model& model, const Item& item) {
   const std::string& name = model.alphabet[item.symbol];

@@ -11,10 +11,10 @@ namespace rotor::membrane {
 // In reading order: by letter, then by the numbers in the subscript.
 Multiset in_reading_order(const Model& model, Multiset objects);
 
-// "a*2, d{3}" as in P-Lingua, or "#". Objects past the first `most` become "...".
-std::string spell(const Model& model, const Multiset& objects, std::size_t most = SIZE_MAX);
+// "a*2, d{3}" as in P-Lingua, or "#". Objects past the first `max_count` become "...".
+std::string to_text(const Model& model, const Multiset& objects, std::size_t max_count = SIZE_MAX);
 // "+", "-" or "0".
-const char* spell(Charge charge);
+const char* to_text(Charge charge);
 
 // A piece of a formula, to be set with a real subscript and power.
 struct Term {

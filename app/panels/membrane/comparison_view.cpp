@@ -5,7 +5,7 @@
 
 #include "app/panels/membrane/typesetting.hpp"
 #include "app/panels/membrane/views.hpp"
-#include "sim/membrane/generic/dense_rules.hpp"
+#include "sim/membrane/generic/dense_engine.hpp"
 #include "sim/membrane/specific/specific_engine.hpp"
 #include "support/units.hpp"
 
@@ -28,24 +28,24 @@ constexpr Column columns[] = {
     {"Object density", [](const Measurement& m) { return m.density; },
      [](double share) { return format_number(100 * share) + "%"; }, false}};
 
-void draw_bar(const Comparison& comparison, const Contestant& contestant, const Column& column, ui::Rect bar) {
-  const double value = column.value(*contestant.result);
-  double least = value, most = value;
-  for (const Contestant& other : comparison.contestants) {
+void draw_bar(const Comparison& comparison, const EngineResult& entry, const Column& column, ui::Rect bar) {
+  const double value = column.value(*entry.result);
+  double lowest = value, highest = value;
+  for (const EngineResult& other : comparison.engines) {
     if (!other.result) continue;
-    least = std::min(least, column.value(*other.result));
-    most = std::max(most, column.value(*other.result));
+    lowest = std::min(lowest, column.value(*other.result));
+    highest = std::max(highest, column.value(*other.result));
   }
   const auto share =
-      static_cast<float>(column.logarithmic ? std::log(2 * value / least) / std::log(2 * most / least) : value);
+      static_cast<float>(column.logarithmic ? std::log(2 * value / lowest) / std::log(2 * highest / lowest) : value);
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(bar.min, bar.max, ui::palette().control, ui::px(8));
   list.AddRectFilled(bar.min, {std::lerp(bar.min.x, bar.max.x, share), bar.max.y},
-                     ui::with_alpha(colour_of(contestant.kind), 0.45F), ui::px(8));
+                     ui::with_alpha(colour_of(entry.kind), 0.45F), ui::px(8));
   const float size = ui::px(ui::large_text), margin = ui::px(12), middle = bar.centre().y;
   ui::draw_label(list, column.format(value), {bar.min.x + margin, middle}, {0, 0.5F}, size, ui::palette().text);
-  if (!column.logarithmic || value == least) return;
-  ui::draw_label(list, format_number(value / least) + "×", {bar.max.x - margin, middle}, {1, 0.5F}, size,
+  if (!column.logarithmic || value == lowest) return;
+  ui::draw_label(list, format_number(value / lowest) + "×", {bar.max.x - margin, middle}, {1, 0.5F}, size,
                  ui::palette().text, 0, ui::Face::regular);
 }
 
@@ -59,17 +59,17 @@ void draw_table(const Comparison& comparison, ui::Rect& area) {
                    ui::palette().muted);
   }
   bool waits = false;
-  for (const Contestant& contestant : comparison.contestants) {
+  for (const EngineResult& entry : comparison.engines) {
     ui::Rect row = ui::cut_top(area, ui::px(44));
-    const std::string name = fmt::format("{}, {}", contestant.kind == EngineKind::Generic ? "Generic" : "Specific",
-                                         contestant.processor == Processor::Gpu ? "GPU" : "one CPU thread");
+    const std::string name = fmt::format("{}, {}", entry.kind == EngineKind::Generic ? "Generic" : "Specific",
+                                         entry.processor == Processor::Gpu ? "GPU" : "one CPU thread");
     ui::draw_label(list, name, {ui::cut_left(row, name_width).min.x, row.centre().y}, {0, 0.5F}, ui::px(26),
-                   colour_of(contestant.kind));
-    if (contestant.result) {
-      for (const Column& column : columns) draw_bar(comparison, contestant, column, ui::cut_left(row, width));
+                   colour_of(entry.kind));
+    if (entry.result) {
+      for (const Column& column : columns) draw_bar(comparison, entry, column, ui::cut_left(row, width));
       continue;
     }
-    const std::string why = !contestant.excuse.empty()   ? contestant.excuse
+    const std::string why = !entry.failure.empty()       ? entry.failure
                             : std::exchange(waits, true) ? "waiting"
                                                          : "running…";
     const float size = ui::px(ui::body_text);
@@ -115,8 +115,8 @@ void draw_addresses(bool interleaved, ui::Rect strip) {
 }
 
 const std::vector<bool>* layout_of(const Comparison& comparison, EngineKind kind) {
-  for (const Contestant& contestant : comparison.contestants) {
-    if (contestant.kind == kind && contestant.result) return &contestant.result->layout;
+  for (const EngineResult& entry : comparison.engines) {
+    if (entry.kind == kind && entry.result) return &entry.result->layout;
   }
   return nullptr;
 }
@@ -148,15 +148,15 @@ void draw_layout(const Comparison& comparison, EngineKind kind, ui::Rect area) {
 
 }  // namespace
 
-void draw_comparison(Workbench& bench, ui::Rect area) {
-  const std::shared_ptr<const Comparison> comparison = bench.comparison();
-  if (bench.snapshot()->problem->family == Family::None) {
+void draw_comparison(Controller& controller, ui::Rect area) {
+  const std::shared_ptr<const Comparison> comparison = controller.comparison();
+  if (best_kind(*controller.snapshot()->problem) != EngineKind::Specific) {
     ui::draw_label(*ImGui::GetWindowDrawList(), "Only a formula or a number has a specific engine to compare with.",
                    area.centre(), {0.5F, 0.5F}, ui::px(ui::large_text), ui::palette().muted, 0, ui::Face::regular);
     return;
   }
   if (!comparison) {
-    if (!bench.busy()) bench.compare();
+    if (!controller.busy()) controller.compare();
     return;
   }
   ImGui::SetCursorScreenPos(area.min);

@@ -29,17 +29,14 @@ std::string summary_of(std::string_view text) {
   return summary;
 }
 
-}  // namespace
-
-Controls::Input Controls::input_of(const Problem& problem) {
-  return problem.is_sat() ? Input::formula : problem.family == Family::None ? Input::model : Input::number;
+const InputType* input_of(const Problem& problem) {
+  return problem.family != nullptr ? problem.family->input : nullptr;
 }
 
-// So that the picture is of what the field says.
-void Controls::load_chosen_input() {
-  if (followed_ && input_of(*followed_) == input_) return;
-  if (input_ == Input::formula) bench_.load_formula(formula_);
-  if (input_ == Input::number) bench_.load_number(number_);
+}  // namespace
+
+Controls::Controls(Controller& controller, Services& services) : controller_(controller), services_(services) {
+  for (const InputType* type : input_types()) texts_[type] = type->field.initial_text;
 }
 
 // The controls show what has been loaded, however it came.
@@ -47,20 +44,41 @@ void Controls::follow(const SharedProblem& problem) {
   if (problem == followed_) return;
   followed_ = problem;
   input_ = input_of(*problem);
-  if (input_ == Input::formula) formula_ = spell(problem->formula);
-  if (input_ == Input::number) number_ = std::to_string(problem->number);
+  if (input_ != nullptr) texts_[input_] = input_->to_text(problem->input);
 }
 
-void Controls::draw_formula() {
-  if (ui::text_field("Formula text", formula_, "Clauses joined by &, literals by |, and ! for not. Enter loads it.")) {
-    bench_.load_formula(formula_);
+void Controls::draw_input_types() {
+  std::vector<const InputType*> types = input_types();
+  std::vector<ui::Choice> choices;
+  for (const InputType* type : types) choices.push_back({type->name, type->question});
+  types.push_back(nullptr);
+  choices.push_back({"Model", "Any P-Lingua file"});
+  auto chosen = static_cast<int>(std::ranges::find(types, input_) - types.begin());
+  if (!ui::choose(choices, chosen)) return;
+  input_ = types[chosen];
+  // So that the picture is of what the field says.
+  if (input_ != nullptr && !(followed_ && input_of(*followed_) == input_))
+    controller_.load_text(*input_, texts_[input_]);
+}
+
+void Controls::draw_input(const InputType& type) {
+  if (ui::text_field(type.field.label, texts_[&type], type.field.tip)) controller_.load_text(type, texts_[&type]);
+  const std::vector<const Family*> offered = families_taking(type);
+  std::vector<ui::Choice> choices;
+  for (const Family* family : offered) choices.push_back({family->title, family->summary});
+  auto chosen = static_cast<int>(std::ranges::find(offered, &controller_.family(type)) - offered.begin());
+  if (offered.size() > 1 && ui::choose(choices, chosen, 2)) controller_.set_family(*offered[chosen]);
+  const float width = ui::share_of_row(4);
+  int column = 0;
+  for (const char* example : type.examples) {
+    if (column++ % 4 != 0) ImGui::SameLine();
+    if (ui::button(example, type.example_tip, {width})) controller_.load_text(type, example);
   }
-  int tissue = bench_.sat_family() == Family::TissueSat ? 1 : 0;
-  if (ui::choose_one({{"Active membranes", "Solve it with charged membranes in a skin"},
-                      {"Tissue", "Solve it with cells that trade objects"}},
-                     tissue)) {
-    bench_.set_sat_family(tissue == 1 ? Family::TissueSat : Family::ActiveSat);
-  }
+  if (*type.note != '\0') ui::note(type.note);
+  if (&type == &formula_input) draw_random_formula();
+}
+
+void Controls::draw_random_formula() {
   const int variables = static_cast<int>(std::lround(variables_));
   const int clauses = static_cast<int>(std::lround(std::round(2 * clauses_per_variable_) / 2 * variables));
   ui::heading("Random 3-SAT");
@@ -68,38 +86,27 @@ void Controls::draw_formula() {
   ui::slider("Clauses", clauses_per_variable_, 1, 6, std::to_string(clauses),
              "Above about 4.3 for each variable, few formulas can be satisfied");
   if (ui::button("New formula", "Draw a formula of this size", {ui::whole_row}))
-    bench_.load_random_formula(variables, clauses);
-}
-
-void Controls::draw_number() {
-  if (ui::text_field("Number to factor", number_, "A whole number from 4 up. Enter loads it."))
-    bench_.load_number(number_);
-  const float width = ui::share_of_row(4);
-  for (const char* example : {"15", "143", "8051", "60491"}) {
-    if (ui::button(example, "A product of two primes", {width})) bench_.load_number(example);
-    ImGui::SameLine();
-  }
-  ImGui::NewLine();
-  ui::note(
-      "Each membrane multiplies one pair of numbers. This is Rotor's own family with minimal cooperation, not the "
-      "published one.");
+    controller_.load_random_formula(variables, clauses);
 }
 
 void Controls::draw_model() {
   ui::heading("Examples");
   const float width = ui::share_of_row(2);
   int column = 0;
-  for (const EmbeddedFile& file : embedded_under("assets/membrane")) {
+  std::vector<EmbeddedFile> files = embedded_under("assets/membrane/examples");
+  for (const EmbeddedFile& file : embedded_under("sim/membrane/families")) files.push_back(file);
+  for (const EmbeddedFile& file : files) {
     if (column++ % 2 == 1) ImGui::SameLine();
     const bool loaded =
-        followed_ && bench_.file().empty() && followed_->title == std::filesystem::path(file.path).filename();
-    if (ui::button(title_of(file.path), summary_of(file.contents), {width, loaded})) bench_.load_asset(file.path);
+        followed_ && controller_.file().empty() && followed_->title == std::filesystem::path(file.path).filename();
+    if (ui::button(title_of(file.path), summary_of(file.contents), {width, loaded}))
+      controller_.load([file] { return plingua_problem(std::string(file.path), file.contents); });
   }
   ui::heading("Your own .pli or .cnf file");
   const float browse_width = ui::px(100);
   if (ui::text_field("Path", path_, "Type a path and press Enter, or drop a file on the window",
                      ImGui::GetContentRegionAvail().x - browse_width - ImGui::GetStyle().ItemSpacing.x)) {
-    bench_.load_file(path_);
+    controller_.load_file(path_);
   }
   ImGui::SameLine();
   if (ui::button("Browse", "Choose a file (Ctrl+O)", {browse_width})) services_.wants_open_dialog = true;
@@ -107,7 +114,7 @@ void Controls::draw_model() {
 
 void Controls::draw_engine(const Snapshot& snapshot) {
   const Problem& problem = *snapshot.problem;
-  EngineWish wish = bench_.wish();
+  EnginePreference preference = controller_.preference();
   EngineKind kind = snapshot.options.kind;
   Processor processor = snapshot.options.processor;
   const auto why_not = [&](EngineKind k, Processor p) {
@@ -117,25 +124,25 @@ void Controls::draw_engine(const Snapshot& snapshot) {
   if (ui::choose_one({{"Generic", "Reads the rules, selects, then executes: any model"},
                       {"Specific", "This family's rules are its code", why_not(EngineKind::Specific, Processor::Cpu)}},
                      kind)) {
-    wish.kind = kind;
-    bench_.set_wish(wish);
+    preference.kind = kind;
+    controller_.set_preference(preference);
   }
   if (ui::choose_one({{"CPU", "One thread for the generic engine, all for a specific one"},
                       {"GPU", "The same steps in CUDA", why_not(kind, Processor::Gpu)}},
                      processor)) {
-    wish.processor = processor;
-    bench_.set_wish(wish);
+    preference.processor = processor;
+    controller_.set_preference(preference);
   }
   if (kind == EngineKind::Generic) {
-    bool random = wish.seed.has_value();
+    bool random = preference.seed.has_value();
     bool changed =
         ui::checkbox("Random choice", random, "Competing rules are chosen by this seed, not in source order");
     if (random) {
       ImGui::SameLine();
       changed |= ui::number_field("Seed", seed_, "The same seed makes the same choices");
     }
-    wish.seed = random ? std::optional<std::uint64_t>(seed_ = std::max(seed_, 0)) : std::nullopt;
-    if (changed) bench_.set_wish(wish);
+    preference.seed = random ? std::optional<std::uint64_t>(seed_ = std::max(seed_, 0)) : std::nullopt;
+    if (changed) controller_.set_preference(preference);
   }
   ImGui::Spacing();
   const float width = ui::share_of_row(2);
@@ -149,29 +156,25 @@ void Controls::draw_engine(const Snapshot& snapshot) {
 
 void Controls::draw_views(const Snapshot& snapshot) {
   const bool few = snapshot.shows_all();
-  View shown = bench_.view == View::membranes && !few ? View::map : bench_.view;
+  View shown = controller_.view == View::membranes && !few ? View::map : controller_.view;
   ui::heading("Show");
   if (ui::choose_one(
           {{"Diagram", few ? "Each membrane with its objects (1)" : "Each membrane, whenever they are few enough (1)"},
            {"Map", "A pixel for each membrane (2)"},
            {"Compare", "Measure the generic and specific engines on this input (3)"}},
           shown)) {
-    bench_.view = shown;
+    controller_.view = shown;
   }
 }
 
 void Controls::draw() {
-  if (bench_.snapshot()) follow(bench_.snapshot()->problem);
+  if (controller_.snapshot()) follow(controller_.snapshot()->problem);
   ui::heading("Input");
-  if (ui::choose_one(
-          {{"Formula", "Is it satisfiable?"}, {"Number", "What are its factors?"}, {"Model", "Any P-Lingua file"}},
-          input_)) {
-    load_chosen_input();
-  }
-  input_ == Input::formula ? draw_formula() : input_ == Input::number ? draw_number() : draw_model();
-  if (!bench_.snapshot()) return;
-  draw_engine(*bench_.snapshot());
-  draw_views(*bench_.snapshot());
+  draw_input_types();
+  input_ != nullptr ? draw_input(*input_) : draw_model();
+  if (!controller_.snapshot()) return;
+  draw_engine(*controller_.snapshot());
+  draw_views(*controller_.snapshot());
 }
 
 }  // namespace rotor::app::psys

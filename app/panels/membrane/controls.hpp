@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/panels/membrane/workbench.hpp"
+#include "app/panels/membrane/controller.hpp"
 #include "app/shell/panel.hpp"
 
 namespace rotor::app::psys {
@@ -8,31 +8,27 @@ namespace rotor::app::psys {
 // The column where the user chooses what to run and what runs it.
 class Controls {
  public:
-  Controls(Workbench& bench, Services& services) : bench_(bench), services_(services) {}
+  Controls(Controller& controller, Services& services);
 
-  void load_first_example() { bench_.load_formula(formula_); }
+  void load_first_example() { controller_.load_text(*input_, texts_[input_]); }
   void draw();
 
  private:
-  enum class Input { formula, number, model };
-
-  static Input input_of(const Problem& problem);
-  void load_chosen_input();
   void follow(const SharedProblem& problem);
-  void draw_formula();
-  void draw_number();
+  void draw_input_types();
+  void draw_input(const InputType& type);
+  void draw_random_formula();
   void draw_model();
   void draw_engine(const Snapshot& snapshot);
   void draw_views(const Snapshot& snapshot);
 
-  Workbench& bench_;
+  Controller& controller_;
   Services& services_;
   SharedProblem followed_;
-  Input input_ = Input::formula;
-  std::string formula_ = "(x1 | x2) & (!x1 | x3) & (!x2 | !x3)";
+  const InputType* input_ = input_types()[0];  // null for a model
+  std::map<const InputType*, std::string> texts_;
   double variables_ = 10;
   double clauses_per_variable_ = 3;
-  std::string number_ = "15";
   std::string path_;
   int seed_ = 1;
 };

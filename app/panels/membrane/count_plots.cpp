@@ -25,8 +25,8 @@ void plot_count(const Snapshot& snapshot, const char* name, double Sample::* cou
     steps.push_back(sample.step);
     counts.push_back(sample.*count);
   }
-  const double most = std::max({std::ranges::max(counts), now, 3.0}), step = static_cast<double>(snapshot.step);
-  const bool logarithmic = most > 2000;
+  const double highest = std::max({std::ranges::max(counts), now, 3.0}), step = static_cast<double>(snapshot.step);
+  const bool logarithmic = highest > 2000;
   const auto& stages = snapshot.problem->stages;
   const double last =
       stages.empty() ? std::max({steps.back(), step, 5.0}) : static_cast<double>(stages.back().last_step);
@@ -44,10 +44,10 @@ void plot_count(const Snapshot& snapshot, const char* name, double Sample::* cou
     if (logarithmic) {
       ImPlot::SetupAxisScale(ImAxis_Y1, ImPlotScale_Log10);
     } else {
-      const double unit = std::pow(10, std::floor(std::log10(most)));
-      ImPlot::SetupAxisTicks(ImAxis_Y1, 0, std::floor(most / unit) * unit, 2);
+      const double unit = std::pow(10, std::floor(std::log10(highest)));
+      ImPlot::SetupAxisTicks(ImAxis_Y1, 0, std::floor(highest / unit) * unit, 2);
     }
-    ImPlot::SetupAxisLimits(ImAxis_Y1, logarithmic ? 1 : 0, logarithmic ? std::pow(most, 1.15) : most * 1.2,
+    ImPlot::SetupAxisLimits(ImAxis_Y1, logarithmic ? 1 : 0, logarithmic ? std::pow(highest, 1.15) : highest * 1.2,
                             ImPlotCond_Always);
     ImPlot::SetNextFillStyle(ui::as_vec4(colour), 0.18F);
     ui::next_line(colour);

@@ -13,8 +13,8 @@ void add_objects(const ShownObjects& objects, ImU32 colour) {
   Paragraph(objects, size, {ImGui::GetContentRegionAvail().x, FLT_MAX}).add(colour);
 }
 
-void draw_identity(Workbench& bench) {
-  const Snapshot& snapshot = *bench.snapshot();
+void draw_identity(Controller& controller) {
+  const Snapshot& snapshot = *controller.snapshot();
   const Model& model = snapshot.problem->model;
   const ShownMembrane& membrane = snapshot.inspection.membrane;
   const float button_width = ui::px(96), right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
@@ -24,12 +24,12 @@ void draw_identity(Workbench& bench) {
     ui::text(is_skin ? "The skin"
                      : fmt::format("{} #{}", model.is_tissue() ? "Cell" : "Membrane", with_commas(membrane.index)));
   }
-  if (!snapshot.shows_all() || bench.view == View::map) {
+  if (!snapshot.shows_all() || controller.view == View::map) {
     ImGui::SameLine(right - button_width);
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ui::px(4));
     if (ui::button(model.is_tissue() ? "First cell" : "Skin", "It is not on the map",
                    {button_width, membrane.index == 0})) {
-      bench.inspected = 0;
+      controller.inspected = 0;
     }
   }
   std::string facts = "label " + model.labels[membrane.label];
@@ -51,10 +51,10 @@ void draw_firings(const Inspection& inspection) {
 
 }  // namespace
 
-void draw_inspector(Workbench& bench) {
-  const Snapshot& snapshot = *bench.snapshot();
+void draw_inspector(Controller& controller) {
+  const Snapshot& snapshot = *controller.snapshot();
   const Inspection& inspection = snapshot.inspection;
-  draw_identity(bench);
+  draw_identity(controller);
   // Each half scrolls by itself, so that a long multiset does not push the rules out of sight.
   ui::heading("Holds", as_count(inspection.objects));
   ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, std::max(ImGui::GetContentRegionAvail().y * 0.5F, 1.0F)});

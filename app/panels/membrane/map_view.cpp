@@ -30,12 +30,11 @@ constexpr ImU32 answer_colour = IM_COL32(90, 245, 175, 255);
 
 std::string meaning_of(const Snapshot& snapshot) {
   const MapWindow& window = snapshot.map.window;
-  std::string meaning = window.shading == Shading::Charge    ? "charge"
-                        : window.shading == Shading::Objects ? "objects held"
-                        : snapshot.problem->is_sat()         ? "clauses passed"
-                                                             : "a pair of factors";
+  std::string meaning = window.quantity == MapQuantity::Charge    ? "charge"
+                        : window.quantity == MapQuantity::Objects ? "objects held"
+                                                                  : snapshot.problem->family->input->progress_meaning;
   if (window.level == 0) return meaning;
-  return fmt::format("{}, {} of {} a pixel", meaning, window.shading == Shading::Progress ? "best" : "first",
+  return fmt::format("{}, {} of {} a pixel", meaning, window.quantity == MapQuantity::Progress ? "best" : "first",
                      with_commas(std::uint64_t{1} << 2 * window.level));
 }
 
@@ -45,14 +44,14 @@ std::vector<MapPoint> MapView::dots(const Camera& camera) const {
   constexpr std::size_t max_dots = 400;
   std::vector<MapPoint> found;
   if (!painted_) return found;
-  const auto& [window, shades] = painted_->map;
-  if (window.shading != Shading::Progress || std::ldexp(camera.scale, window.level) >= ui::px(8)) return found;
-  const Shade goal = most_ + 1;
+  const auto& [window, values] = painted_->map;
+  if (window.quantity != MapQuantity::Progress || std::ldexp(camera.scale, window.level) >= ui::px(8)) return found;
+  const MapValue goal = max_value_ + 1;
   // Answers come in clusters, and one dot stands for those that it would cover.
   const int apart = static_cast<int>(std::ceil(ui::px(16) / std::ldexp(camera.scale, window.level)));
   std::set<std::pair<int, int>> taken;
-  for (auto at = std::ranges::find(shades, goal); at != shades.end(); at = std::find(at + 1, shades.end(), goal)) {
-    const int pixel = static_cast<int>(at - shades.begin()), x = pixel % window.width, y = pixel / window.width;
+  for (auto at = std::ranges::find(values, goal); at != values.end(); at = std::find(at + 1, values.end(), goal)) {
+    const int pixel = static_cast<int>(at - values.begin()), x = pixel % window.width, y = pixel / window.width;
     if (!taken.insert({x / apart, y / apart}).second) continue;
     if (found.size() == max_dots) return {};
     found.push_back({(window.x + x) << window.level, (window.y + y) << window.level});
@@ -61,7 +60,7 @@ std::vector<MapPoint> MapView::dots(const Camera& camera) const {
 }
 
 // A click near a dot means its answer. If the dot stands for many membranes, the map zooms in to tell them apart.
-void MapView::click(Workbench& bench, double x, double y, Camera& camera) const {
+void MapView::click(Controller& controller, double x, double y, Camera& camera) const {
   const std::vector<MapPoint> answers = dots(camera);
   const auto distance = [&](MapPoint dot) { return std::hypot(dot.x - x, dot.y - y) * camera.scale; };
   if (const auto dot = std::ranges::min_element(answers, {}, distance);
@@ -73,14 +72,14 @@ void MapView::click(Workbench& bench, double x, double y, Camera& camera) const 
       return;
     }
   }
-  const MapPoint extent = extent_of(*bench.snapshot());
+  const MapPoint extent = extent_of(*controller.snapshot());
   if (x < 0 || y < 0 || x >= extent.x || y >= extent.y) return;
   const std::size_t index = std::size_t{map_index(static_cast<int>(x), static_cast<int>(y))} + 1;
-  if (index < bench.snapshot()->membranes) bench.inspected = index;
+  if (index < controller.snapshot()->membranes) controller.inspected = index;
 }
 
-MapView::Camera MapView::steer(Workbench& bench, ui::Rect area) {
-  const MapPoint extent = extent_of(*bench.snapshot());
+MapView::Camera MapView::move_camera(Controller& controller, ui::Rect area) {
+  const MapPoint extent = extent_of(*controller.snapshot());
   const double fitting = std::min(double{area.size().x} / extent.x, double{area.size().y} / extent.y);
   const Camera whole{extent.x / 2.0, extent.y / 2.0, fitting};
   Camera camera = camera_.value_or(whole);
@@ -100,7 +99,7 @@ MapView::Camera MapView::steer(Workbench& bench, ui::Rect area) {
     camera.x -= io.MouseDelta.x / camera.scale;
     camera.y -= io.MouseDelta.y / camera.scale;
   } else if (released && !dragged) {
-    click(bench, x, y, camera);
+    click(controller, x, y, camera);
   }
   if (camera.scale <= fitting * 1.001) {
     camera_.reset();
@@ -112,7 +111,7 @@ MapView::Camera MapView::steer(Workbench& bench, ui::Rect area) {
 
 MapRequest MapView::request(const Snapshot& snapshot, ui::Rect area) const {
   const ImVec2 size = area.size();
-  if (!camera_) return {{shading_, 0, 0, 0, static_cast<int>(size.x), static_cast<int>(size.y)}, true};
+  if (!camera_) return {{quantity_, 0, 0, 0, static_cast<int>(size.x), static_cast<int>(size.y)}, true};
   const int level = std::max(0, static_cast<int>(std::ceil(-std::log2(camera_->scale))));
   // In steps of 32 pixels, so that a small drag needs no new picture.
   const auto span = [&](double middle, float pixels, int extent) {
@@ -124,34 +123,38 @@ MapRequest MapView::request(const Snapshot& snapshot, ui::Rect area) const {
   };
   const auto [left, right] = span(camera_->x, size.x, extent_of(snapshot).x);
   const auto [top, bottom] = span(camera_->y, size.y, extent_of(snapshot).y);
-  return {{shading_, level, left, top, right - left, bottom - top}};
+  return {{quantity_, level, left, top, right - left, bottom - top}};
 }
 
 ImU32 MapView::colour_of(const Snapshot& snapshot, int value) const {
-  const Shading shading = snapshot.map.window.shading;
-  if (shading == Shading::Charge) return value == 0 ? ui::palette().line : psys::colour_of(static_cast<Charge>(value));
-  const float share = most_ == least_ ? 0.35F : static_cast<float>(value - least_) / static_cast<float>(most_ - least_);
-  if (shading == Shading::Objects) return ramp(0.15F + 0.8F * share);
-  return value == most_ ? answer_colour : ramp(0.12F + 0.55F * share);
+  const MapQuantity quantity = snapshot.map.window.quantity;
+  if (quantity == MapQuantity::Charge)
+    return value == 0 ? ui::palette().line : psys::colour_of(static_cast<Charge>(value));
+  const float share = max_value_ == min_value_
+                          ? 0.35F
+                          : static_cast<float>(value - min_value_) / static_cast<float>(max_value_ - min_value_);
+  if (quantity == MapQuantity::Objects) return ramp(0.15F + 0.8F * share);
+  return value == max_value_ ? answer_colour : ramp(0.12F + 0.55F * share);
 }
 
 void MapView::paint(const Snapshot& snapshot) {
-  const auto& [window, shades] = snapshot.map;
-  least_ = UINT16_MAX;
-  most_ = 0;
-  for (const Shade shade : shades) {
-    if (shade != 0) least_ = std::min(least_, shade - 1);
-    most_ = std::max(most_, shade - 1);
+  const auto& [window, values] = snapshot.map;
+  min_value_ = UINT16_MAX;
+  max_value_ = 0;
+  for (const MapValue value : values) {
+    if (value != 0) min_value_ = std::min(min_value_, value - 1);
+    max_value_ = std::max(max_value_, value - 1);
   }
-  if (window.shading != Shading::Objects) {
-    least_ = 0;
-    most_ = window.shading == Shading::Charge ? charge_kinds - 1 : static_cast<int>(snapshot.problem->progress.goal);
+  if (window.quantity != MapQuantity::Objects) {
+    min_value_ = 0;
+    max_value_ =
+        window.quantity == MapQuantity::Charge ? charge_kinds - 1 : static_cast<int>(snapshot.problem->progress.goal);
   }
-  least_ = std::min(least_, most_);
-  std::vector<render::Rgb> colours(most_ + 2, as_rgb(ui::palette().card));
-  for (int value = least_; value <= most_; ++value) colours[value + 1] = as_rgb(colour_of(snapshot, value));
-  render::Image image{window.width, window.height, std::vector<render::Rgb>(shades.size())};
-  std::ranges::transform(shades, image.pixels.begin(), [&](Shade shade) { return colours[shade]; });
+  min_value_ = std::min(min_value_, max_value_);
+  std::vector<render::Rgb> colours(max_value_ + 2, as_rgb(ui::palette().card));
+  for (int value = min_value_; value <= max_value_; ++value) colours[value + 1] = as_rgb(colour_of(snapshot, value));
+  render::Image image{window.width, window.height, std::vector<render::Rgb>(values.size())};
+  std::ranges::transform(values, image.pixels.begin(), [&](MapValue value) { return colours[value]; });
   texture_.emplace(image, render::Texture::Filter::sharp);
 }
 
@@ -207,50 +210,53 @@ void MapView::draw_legend(const Snapshot& snapshot, ui::Rect area) const {
     }
     x += width + ui::px(10);
   };
-  const Shading shading = snapshot.map.window.shading;
-  if (shading == Shading::Charge) {
+  const MapQuantity quantity = snapshot.map.window.quantity;
+  if (quantity == MapQuantity::Charge) {
     for (int value = 0; value < charge_kinds; ++value) {
       swatches(value, value, size);
       write(sign_of(static_cast<Charge>(value)), ui::palette().text);
     }
-  } else if (shading == Shading::Progress && !snapshot.problem->is_sat()) {
-    swatches(most_, most_, size);
+  } else if (quantity == MapQuantity::Progress && max_value_ <= 1 &&
+             snapshot.problem->family->input != &formula_input) {
+    swatches(max_value_, max_value_, size);
   } else {
-    if (least_ != most_) write(std::to_string(least_), ui::palette().text);
-    swatches(least_, most_, least_ != most_ ? ui::px(120) : size);
-    write(fmt::format("{}{}", most_, most_ == UINT16_MAX - 1 ? "+" : ""), ui::palette().text);
+    if (min_value_ != max_value_) write(std::to_string(min_value_), ui::palette().text);
+    swatches(min_value_, max_value_, min_value_ != max_value_ ? ui::px(120) : size);
+    write(fmt::format("{}{}", max_value_, max_value_ == UINT16_MAX - 1 ? "+" : ""), ui::palette().text);
   }
   write(meaning_of(snapshot), ui::palette().muted);
 }
 
 void MapView::draw_controls(const Snapshot& snapshot, ui::Rect area) {
   ui::area("map controls", area, [&] {
-    const bool is_family = snapshot.problem->family != Family::None;
+    const bool is_family = snapshot.problem->family != nullptr;
     const float width = ui::share_of_row(4);
-    const auto option = [&](const char* label, Shading shading, const char* tip, const char* disabled_because) {
-      const bool chosen = shading == (shading_ == Shading::Progress && !is_family ? Shading::Objects : shading_);
-      if (ui::button(label, tip, {width, chosen, disabled_because})) shading_ = shading;
+    const auto option = [&](const char* label, MapQuantity quantity, const char* tip, const char* disabled_because) {
+      const bool chosen =
+          quantity == (quantity_ == MapQuantity::Progress && !is_family ? MapQuantity::Objects : quantity_);
+      if (ui::button(label, tip, {width, chosen, disabled_because})) quantity_ = quantity;
       ImGui::SameLine();
     };
-    option("Progress", Shading::Progress, "How near each membrane is to an answer; its objects until that is judged",
+    option("Progress", MapQuantity::Progress,
+           "How near each membrane is to an answer; its objects until that is decided",
            is_family ? "" : "Only a formula or a number has an answer to come near");
-    option("Objects", Shading::Objects, "How many objects each membrane holds", "");
-    option("Charge", Shading::Charge, "Each membrane's charge", "");
+    option("Objects", MapQuantity::Objects, "How many objects each membrane holds", "");
+    option("Charge", MapQuantity::Charge, "Each membrane's charge", "");
     if (ui::button("Fit", "Show the whole map (0). The wheel zooms, and dragging moves.", {width})) show_all();
   });
 }
 
-void MapView::draw(Workbench& bench, ui::Rect area, bool with_controls) {
-  const Snapshot& snapshot = *bench.snapshot();
+void MapView::draw(Controller& controller, ui::Rect area, bool with_controls) {
+  const Snapshot& snapshot = *controller.snapshot();
   if (painted_ && painted_->problem != snapshot.problem) show_all();
   ui::Rect footer = ui::cut_bottom(area, ImGui::GetFrameHeight());
   if (area.size().x < 1 || area.size().y < 1) return;
   if (with_controls) draw_controls(snapshot, ui::cut_right(footer, ui::px(400)));
-  const Camera camera = steer(bench, area);
-  bench.map = request(snapshot, area);
-  if (snapshot.map.shades.empty()) return;
-  if (painted_ != bench.snapshot() || painted_on_ != ui::palette().card) paint(snapshot);
-  painted_ = bench.snapshot();
+  const Camera camera = move_camera(controller, area);
+  controller.map = request(snapshot, area);
+  if (snapshot.map.values.empty()) return;
+  if (painted_ != controller.snapshot() || painted_on_ != ui::palette().card) paint(snapshot);
+  painted_ = controller.snapshot();
   painted_on_ = ui::palette().card;
   draw_picture(snapshot, camera, area);
   draw_legend(snapshot, footer);

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "app/panels/membrane/workbench.hpp"
+#include "app/panels/membrane/controller.hpp"
 #include "app/ui/widget_rects.hpp"
 #include "render/texture.hpp"
 
@@ -11,7 +11,7 @@ namespace rotor::app::psys {
 // A pixel for each membrane, to zoom into, drag and click.
 class MapView {
  public:
-  void draw(Workbench& bench, ui::Rect area, bool with_controls);
+  void draw(Controller& controller, ui::Rect area, bool with_controls);
   MapRequest request(const Snapshot& snapshot, ui::Rect area) const;
   void show_all() { camera_.reset(); }
 
@@ -24,8 +24,8 @@ class MapView {
 
   // The answers that are too small to see, and so get a dot each, by the first membrane under their pixel.
   std::vector<MapPoint> dots(const Camera& camera) const;
-  void click(Workbench& bench, double x, double y, Camera& camera) const;
-  Camera steer(Workbench& bench, ui::Rect area);
+  void click(Controller& controller, double x, double y, Camera& camera) const;
+  Camera move_camera(Controller& controller, ui::Rect area);
 
   void paint(const Snapshot& snapshot);
   ImU32 colour_of(const Snapshot& snapshot, int value) const;
@@ -34,12 +34,12 @@ class MapView {
   void draw_controls(const Snapshot& snapshot, ui::Rect area);
 
   std::optional<Camera> camera_;  // empty while the whole map is on show
-  Shading shading_ = Shading::Progress;
+  MapQuantity quantity_ = MapQuantity::Progress;
   std::shared_ptr<const Snapshot> painted_;
   ImU32 painted_on_ = 0;
   std::optional<render::Texture> texture_;
-  int least_ = 0;  // of the values in the picture
-  int most_ = 0;
+  int min_value_ = 0;  // of the values in the picture
+  int max_value_ = 0;
 };
 
 }  // namespace rotor::app::psys

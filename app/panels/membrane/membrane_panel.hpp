@@ -9,7 +9,7 @@ namespace rotor::app {
 class MembranePanel final : public Panel {
  public:
   explicit MembranePanel(Services& services)
-      : services_(services), bench_(services.notices), controls_(bench_, services) {}
+      : services_(services), controller_(services.notices), controls_(controller_, services) {}
 
   std::string name() const override { return "membrane"; }
   std::string title() const override { return "Membranes"; }
@@ -17,15 +17,15 @@ class MembranePanel final : public Panel {
   void open(const std::filesystem::path& file) override;
 
   void draw(ui::Rect area) override;
-  bool animating() const override { return bench_.busy(); }
-  bool poll() override { return bench_.watch_file() || bench_.busy(); }
+  bool animating() const override { return controller_.busy(); }
+  bool poll() override { return controller_.watch_file() || controller_.busy(); }
   void set_visible(bool visible) override;
 
   std::vector<Shortcut> shortcuts() override;
   std::string status() const override;
   render::ImageNotes image_notes() const override;
 
-  psys::Workbench& bench() { return bench_; }
+  psys::Controller& controller() { return controller_; }
 
  private:
   void draw_stage(ui::Rect area, bool with_controls);
@@ -34,7 +34,7 @@ class MembranePanel final : public Panel {
   void save_picture(ui::Rect area);
 
   Services& services_;
-  psys::Workbench bench_;
+  psys::Controller controller_;
   psys::Controls controls_;
   psys::MapView map_;
   bool started_ = false;

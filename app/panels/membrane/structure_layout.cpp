@@ -79,16 +79,16 @@ class Arranger {
   }
 
   // Whether the first cell is alone of its label and has a rule with every other label.
-  bool has_hub() const {
+  bool has_central_cell() const {
     const Label first = snapshot_.shown[0].label;
     return std::all_of(snapshot_.shown.begin() + 1, snapshot_.shown.end(), [&](const ShownMembrane& cell) {
       return snapshot_.links->contains(std::minmax(first, cell.label));
     });
   }
 
-  // Cells go clockwise round the edge, and the environment, with the hub if there is one, in the middle.
+  // Cells go clockwise round the edge, and the environment, with the central cell if there is one, in the middle.
   void arrange_tissue(ui::Rect area) {
-    const int first = has_hub() ? 1 : 0, count = static_cast<int>(snapshot_.shown.size()) - first;
+    const int first = has_central_cell() ? 1 : 0, count = static_cast<int>(snapshot_.shown.size()) - first;
     const ui::Rect middle = count <= 8 ? arrange_in_two_rows(area, first, count) : arrange_in_ring(area, first, count);
     const ImVec2 half =
         ImVec2(std::min(middle.size().x * 0.44F, ui::px(420)), std::min(middle.size().y * 0.3F, ui::px(80)));

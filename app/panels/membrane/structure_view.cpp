@@ -47,13 +47,13 @@ void draw_membrane(const Snapshot& snapshot, const ShownMembrane& membrane, cons
   draw_outline(box.outline, colour, inspected ? 7 : hovered ? 5 : 2.5F);
   if (box.captioned) {
     const float size = ui::px(ui::body_text);
-    const auto& [words, brief] = membrane.candidate;
+    const std::string &words = membrane.candidate.words, &brief = membrane.candidate.brief;
     const std::string& caption = ui::text_width(words, size) <= box.contents.size().x ? words : brief;
     ui::draw_label(*ImGui::GetWindowDrawList(), ui::fitted(caption, size, box.contents.size().x),
                    {box.contents.centre().x, box.contents.min.y}, {0.5F, 1}, size,
                    answers ? colours.good : colours.muted, 0, ui::Face::regular);
   }
-  // A tissue's hub has more room than the cells that set the size.
+  // A tissue's central cell has more room than the cells that set the size.
   const bool roomy =
       model.is_tissue() && Paragraph(membrane.contents, ui::px(34), box.contents.size()).whole() && membrane.index == 0;
   draw_contents(membrane.contents, box, roomy ? std::max(text_size, ui::px(34)) : text_size);
@@ -96,7 +96,7 @@ void draw_links(const Snapshot& snapshot, const StructureLayout& layout) {
   for (const ShownMembrane& a : snapshot.shown) {
     const ui::Rect outline = layout.membranes[a.index].outline;
     if (snapshot.links->contains(std::minmax(a.label, outside))) {
-      join(outline, layout.environment.outline, a.talked_to.contains(outside), 0);
+      join(outline, layout.environment.outline, a.communicated_with.contains(outside), 0);
     }
     for (const ShownMembrane& b : std::span(snapshot.shown).first(a.index)) {
       if (!snapshot.links->contains(std::minmax(a.label, b.label))) continue;
@@ -104,7 +104,8 @@ void draw_links(const Snapshot& snapshot, const StructureLayout& layout) {
       // Two cells of a row that are not neighbours are joined round the ones between them.
       const bool far_in_row =
           outline.min.y == other.min.y && std::abs(outline.min.x - other.min.x) > 1.5F * other.size().x;
-      join(outline, other, a.talked_to.contains(b.label) && b.talked_to.contains(a.label), far_in_row ? 0.6F : 0);
+      join(outline, other, a.communicated_with.contains(b.label) && b.communicated_with.contains(a.label),
+           far_in_row ? 0.6F : 0);
     }
   }
 }
@@ -130,8 +131,8 @@ void draw_environment(const Snapshot& snapshot, const StructureLayout& layout) {
 
 }  // namespace
 
-void draw_structure(Workbench& bench, ui::Rect area) {
-  const Snapshot& snapshot = *bench.snapshot();
+void draw_structure(Controller& controller, ui::Rect area) {
+  const Snapshot& snapshot = *controller.snapshot();
   const StructureLayout layout = lay_out(snapshot, area);
   std::optional<std::size_t> hovered;
   // A child comes after its parent, so the innermost membrane takes the pointer.
@@ -142,7 +143,7 @@ void draw_structure(Workbench& bench, ui::Rect area) {
     ui::name_widget(fmt::format("Membrane {}", membrane.index));
     if (ImGui::IsWindowHovered() && outline.contains(ImGui::GetMousePos())) hovered = membrane.index;
   }
-  if (hovered && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) bench.inspected = *hovered;
+  if (hovered && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) controller.inspected = *hovered;
   draw_environment(snapshot, layout);
   for (const ShownMembrane& membrane : snapshot.shown) {
     draw_membrane(snapshot, membrane, layout.membranes[membrane.index], layout.text_size, hovered == membrane.index);

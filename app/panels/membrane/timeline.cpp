@@ -58,15 +58,15 @@ std::int64_t step_at(const std::vector<Segment>& segments, float x) {
 }
 
 // Short work shows nothing, or the bar would flicker at every step.
-bool draw_progress(Workbench& bench) {
-  const Session::Status status = bench.status();
+bool draw_progress(Controller& controller) {
+  const Session::Status status = controller.status();
   if (status.activity == Session::Activity::Idle || status.seconds < 0.25) return false;
   const char* doing = status.activity == Session::Activity::Comparing ? "Measuring" : "Running";
   const float cancel_width = ui::px(110);
   ui::progress_bar(status.fraction, fmt::format("{}, {:.0f} s", doing, status.seconds),
                    std::max(ImGui::GetContentRegionAvail().x - cancel_width - ImGui::GetStyle().ItemSpacing.x, 1.0F));
   ImGui::SameLine();
-  if (ui::button("Cancel", "Stop after this step (Space)", {cancel_width})) bench.stop();
+  if (ui::button("Cancel", "Stop after this step (Space)", {cancel_width})) controller.stop();
   return true;
 }
 
@@ -79,36 +79,36 @@ const Stage* stage_of(const Snapshot& snapshot) {
   return nullptr;
 }
 
-Transport transport_of(Workbench& bench) {
-  const Snapshot* const snapshot = bench.snapshot().get();
+Transport transport_of(Controller& controller) {
+  const Snapshot* const snapshot = controller.snapshot().get();
   const char* at_start = snapshot != nullptr && snapshot->step == 0 ? "This is the initial configuration" : "";
   const char* at_end = snapshot != nullptr && snapshot->answer ? "The system has halted" : "";
-  const auto play_or_cancel = [&bench] {
-    bench.status().activity == Session::Activity::Comparing ? bench.stop() : bench.toggle_playing();
+  const auto play_or_cancel = [&controller] {
+    controller.status().activity == Session::Activity::Comparing ? controller.stop() : controller.toggle_playing();
   };
-  return {bench.playing(),
-          {[&bench] { bench.go_to(0); }, "Go to the initial configuration (R)", at_start},
-          {[&bench] { bench.go_by(-1); }, "One step back (←)", at_start},
+  return {controller.playing(),
+          {[&controller] { controller.go_to(0); }, "Go to the initial configuration (R)", at_start},
+          {[&controller] { controller.go_by(-1); }, "One step back (←)", at_start},
           {play_or_cancel, "Step on a clock, or cancel a long run (Space)"},
-          {[&bench] { bench.go_by(1); }, "One step on (→)", at_end},
-          {[&bench] { bench.run_to_end(); }, "Run at full speed until it halts (End)", at_end}};
+          {[&controller] { controller.go_by(1); }, "One step on (→)", at_end},
+          {[&controller] { controller.run_to_end(); }, "Run at full speed until it halts (End)", at_end}};
 }
 
-void draw_transport(Workbench& bench) {
-  transport_of(bench).draw_buttons();
-  if (draw_progress(bench)) return;
-  if (bench.view == View::comparison) {
-    const bool comparable = bench.snapshot()->problem->family != Family::None;
-    if (comparable && ui::button("Measure again", "Run every engine once more")) bench.compare();
+void draw_transport(Controller& controller) {
+  transport_of(controller).draw_buttons();
+  if (draw_progress(controller)) return;
+  if (controller.view == View::comparison) {
+    const bool comparable = best_kind(*controller.snapshot()->problem) == EngineKind::Specific;
+    if (comparable && ui::button("Measure again", "Run every engine once more")) controller.compare();
     return;
   }
-  ui::slider("Speed", bench.steps_a_second, 0.5, 200,
-             fmt::format("{:.{}f} steps/s", bench.steps_a_second, bench.steps_a_second < 10 ? 1 : 0),
+  ui::slider("Speed", controller.steps_per_second, 0.5, 200,
+             fmt::format("{:.{}f} steps/s", controller.steps_per_second, controller.steps_per_second < 10 ? 1 : 0),
              "How fast Play goes (↑ ↓)", true);
 }
 
-void draw_timeline(Workbench& bench) {
-  const Snapshot& snapshot = *bench.snapshot();
+void draw_timeline(Controller& controller) {
+  const Snapshot& snapshot = *controller.snapshot();
   const ui::Palette& colours = ui::palette();
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const float counter_width = ui::px(250), size = ui::px(ui::body_text);
@@ -117,7 +117,8 @@ void draw_timeline(Workbench& bench) {
   const ui::Rect bar{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
   const std::vector<Segment> segments = segments_of(snapshot, bar);
   const std::int64_t pointed = step_at(segments, ImGui::GetMousePos().x);
-  if (ImGui::IsItemActivated() || (ImGui::IsItemActive() && ImGui::GetIO().MouseDelta.x != 0)) bench.go_to(pointed);
+  if (ImGui::IsItemActivated() || (ImGui::IsItemActive() && ImGui::GetIO().MouseDelta.x != 0))
+    controller.go_to(pointed);
   ui::tooltip(fmt::format("Go to step {}", pointed));
 
   const float now = place_of(segments, snapshot.step);

@@ -34,7 +34,7 @@ std::string capitalised(std::string words) {
   return words;
 }
 
-const char* sign_of(membrane::Charge charge) { return charge == membrane::Charge::Negative ? "−" : spell(charge); }
+const char* sign_of(membrane::Charge charge) { return charge == membrane::Charge::Negative ? "−" : to_text(charge); }
 
 ImU32 colour_of(membrane::Charge charge) {
   const ui::Palette& colours = ui::palette();

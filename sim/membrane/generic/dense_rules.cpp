@@ -1,4 +1,4 @@
-#include "sim/membrane/generic/dense_rules.hpp"
+#include "sim/membrane/generic/dense_engine.hpp"
 
 #include <algorithm>
 
@@ -46,14 +46,15 @@ DenseRules::DenseRules(const Model& model, std::vector<RuleId> rule_order)
     const auto first_product = static_cast<std::uint32_t>(products.size());
     products.insert(products.end(), rule.inside.gives.begin(), rule.inside.gives.end());
     const Symbol taken = only_symbol(rule.inside.takes);
-    rules.push_back({rule.fate, kind_of(rule.label, rule.new_charge), kind_of(rule.label, rule.twin_charge), taken,
-                     only_symbol(rule.outside.gives), only_symbol(rule.twin), first_product,
+    rules.push_back({rule.action, kind_of(rule.label, rule.new_charge), kind_of(rule.label, rule.sibling_charge), taken,
+                     only_symbol(rule.outside.gives), only_symbol(rule.sibling), first_product,
                      static_cast<std::uint32_t>(products.size())});
     if (taken == none) {
       skin_takers[only_symbol(rule.outside.takes)].push_back(rank);
       continue;
     }
-    if (rule.label == model.membranes[0].label && rule.fate == Fate::Stays) skin_takers[taken].push_back(rank);
+    if (rule.label == model.membranes[0].label && rule.action == MembraneAction::Keep)
+      skin_takers[taken].push_back(rank);
     DenseEntry& entry = entries[kind_of(rule.label, rule.charge) * dense_row_length(model) + taken];
     Rank& first = rule.exclusive ? entry.exclusive : entry.evolution;
     if (first == none && entry.evolution == none) first = rank;

@@ -1,4 +1,4 @@
-#include "sim/membrane/generic/execution.hpp"
+#include "sim/membrane/generic/step.hpp"
 
 #include <utility>
 
@@ -8,7 +8,7 @@ namespace rotor::membrane {
 namespace {
 
 // Sums objects that arrive in any order.
-class Tray {
+class Accumulator {
  public:
   void add(Symbol symbol, Count count) {
     if (count > 0) items_.emplace_back() = {symbol, count};
@@ -18,10 +18,10 @@ class Tray {
     for (const Item& item : objects) add(item, times);
   }
 
-  // Keeps the tray short while a membrane receives from thousands of others.
-  void tidy() {
-    if (items_.size() < 2 * tidy_size_ + 256) return;
-    tidy_size_ = sum().size();
+  // Keeps the accumulator short while a membrane receives from thousands of others.
+  void compact() {
+    if (items_.size() < 2 * compact_size_ + 256) return;
+    compact_size_ = sum().size();
   }
 
   Multiset& sum() {
@@ -33,12 +33,12 @@ class Tray {
 
   void clear() {
     items_.clear();
-    tidy_size_ = 0;
+    compact_size_ = 0;
   }
 
  private:
   std::vector<Item> items_;
-  std::size_t tidy_size_ = 0;
+  std::size_t compact_size_ = 0;
 };
 
 class Executor {
@@ -54,11 +54,11 @@ class Executor {
     require_memory(scratch, memory);
     outcomes_.resize(regions);
     deliveries_.reserve(max_deliveries);
-    decide_fates();
+    decide_actions();
     post_deliveries();
     make_room(memory - scratch);
     for (std::uint32_t region = 0; region < regions; ++region) {
-      if (outcomes_[region].home == region) write(region, false);
+      if (outcomes_[region].destination == region) write(region, false);
     }
     for (std::uint32_t region = 0; region < regions; ++region) {
       if (divides(region)) write(region, true);
@@ -67,9 +67,9 @@ class Executor {
 
  private:
   struct Outcome {
-    const Rule* decider = nullptr;  // the rule that sets its charge or fate
-    std::uint32_t home = 0;         // itself or, if it dissolves, the nearest ancestor that does not
-    std::uint32_t number = 0;       // in the next configuration
+    const Rule* structural_rule = nullptr;  // the rule that sets its charge, or divides or dissolves it
+    std::uint32_t destination = 0;          // itself or, if it dissolves, the nearest ancestor that does not
+    std::uint32_t number = 0;               // in the next configuration
     std::size_t last_delivery = SIZE_MAX;
   };
 
@@ -80,19 +80,19 @@ class Executor {
     std::size_t previous = SIZE_MAX;
   };
 
-  Fate fate(std::uint32_t region) const {
-    return outcomes_[region].decider ? outcomes_[region].decider->fate : Fate::Stays;
+  MembraneAction action(std::uint32_t region) const {
+    return outcomes_[region].structural_rule ? outcomes_[region].structural_rule->action : MembraneAction::Keep;
   }
-  bool divides(std::uint32_t region) const { return fate(region) == Fate::Divides; }
+  bool divides(std::uint32_t region) const { return action(region) == MembraneAction::Divide; }
 
-  void decide_fates() {
+  void decide_actions() {
     for (const Application& application : selection_.applications) {
       const Rule& rule = model_.rules[application.rule];
-      if (rule.exclusive || rule.fate != Fate::Stays) outcomes_[application.region].decider = &rule;
+      if (rule.exclusive || rule.action != MembraneAction::Keep) outcomes_[application.region].structural_rule = &rule;
     }
     for (std::uint32_t region = 0; region < outcomes_.size(); ++region) {
-      const bool dissolves = fate(region) == Fate::Dissolves;
-      outcomes_[region].home = dissolves ? outcomes_[now_.regions[region].parent].home : region;
+      const bool dissolves = action(region) == MembraneAction::Dissolve;
+      outcomes_[region].destination = dissolves ? outcomes_[now_.regions[region].parent].destination : region;
       if (dissolves) {
         deliver(region, {nullptr, region});
       } else {
@@ -103,14 +103,14 @@ class Executor {
 
   void deliver(std::uint32_t region, Delivery delivery) {
     if (delivery.products != nullptr && delivery.products->empty()) return;
-    delivery.previous = std::exchange(outcomes_[outcomes_[region].home].last_delivery, deliveries_.size());
+    delivery.previous = std::exchange(outcomes_[outcomes_[region].destination].last_delivery, deliveries_.size());
     deliveries_.push_back(delivery);
   }
 
   void post_deliveries() {
     for (const Application& application : selection_.applications) {
       const Rule& rule = model_.rules[application.rule];
-      if (rule.fate == Fate::Divides) continue;
+      if (rule.action == MembraneAction::Divide) continue;
       deliver(application.region, {&rule.inside.gives, application.times});
       deliver(now_.regions[application.region].parent, {&rule.outside.gives, application.times});
       for (std::size_t i = 0; i < rule.partners.size(); ++i) {
@@ -158,15 +158,15 @@ class Executor {
     for (std::size_t entry = now_.regions[region].begin; entry < now_.regions[region].end; ++entry) {
       const RuleId rule = selection_.evolution[entry];
       if (const Symbol symbol = rule == none ? now_.symbols[entry] : index_.only_product(rule); symbol != none) {
-        tray_.add(symbol, selection_.remaining[entry]);
+        accumulator_.add(symbol, selection_.remaining[entry]);
       } else {
-        tray_.add(model_.rules[rule].inside.gives, selection_.remaining[entry]);
+        accumulator_.add(model_.rules[rule].inside.gives, selection_.remaining[entry]);
       }
     }
   }
 
-  Multiset& collect(std::uint32_t region, bool twin) {
-    tray_.clear();
+  Multiset& collect(std::uint32_t region, bool sibling) {
+    accumulator_.clear();
     collect_evolved(region);
     for (std::size_t at = outcomes_[region].last_delivery; at != SIZE_MAX; at = deliveries_[at].previous) {
       const Delivery& delivery = deliveries_[at];
@@ -174,22 +174,23 @@ class Executor {
         collect_evolved(delivery.times_or_region);
       } else {
         for (const Item& item : *delivery.products) {
-          if (region != 0 || !index_.is_unbounded(item.symbol)) tray_.add(item, delivery.times_or_region);
+          if (region != 0 || !index_.is_unbounded(item.symbol)) accumulator_.add(item, delivery.times_or_region);
         }
       }
-      tray_.tidy();
+      accumulator_.compact();
     }
-    if (const Rule* rule = outcomes_[region].decider; divides(region))
-      tray_.add(twin ? rule->twin : rule->inside.gives, 1);
-    return tray_.sum();
+    if (const Rule* rule = outcomes_[region].structural_rule; divides(region))
+      accumulator_.add(sibling ? rule->sibling : rule->inside.gives, 1);
+    return accumulator_.sum();
   }
 
-  void write(std::uint32_t region, bool twin) {
+  void write(std::uint32_t region, bool sibling) {
     const Region& old = now_.regions[region];
-    Region written{old.label, old.charge,          false, outcomes_[outcomes_[old.parent].home].number,
+    Region written{old.label, old.charge,          false, outcomes_[outcomes_[old.parent].destination].number,
                    region,    next_.symbols.size()};
-    if (const Rule* rule = outcomes_[region].decider) written.charge = twin ? rule->twin_charge : rule->new_charge;
-    const Multiset& objects = collect(region, twin);
+    if (const Rule* rule = outcomes_[region].structural_rule)
+      written.charge = sibling ? rule->sibling_charge : rule->new_charge;
+    const Multiset& objects = collect(region, sibling);
     for (const Item& item : objects) {
       next_.symbols.push_back(item.symbol);
       next_.counts.push_back(item.count);
@@ -209,7 +210,7 @@ class Executor {
   std::vector<Outcome> outcomes_;
   std::vector<Delivery> deliveries_;
   std::uint32_t survivors_ = 0;
-  Tray tray_;
+  Accumulator accumulator_;
 };
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace {
 
 bool is_plain_evolution(const Rule& rule) {
   return rule.inside.takes.size() == 1 && rule.inside.takes[0].count == 1 && !rule.exclusive &&
-         rule.fate == Fate::Stays && rule.outside == Exchange() && rule.partners.empty();
+         rule.action == MembraneAction::Keep && rule.outside == Exchange() && rule.partners.empty();
 }
 
 // Who wants each object.
@@ -25,7 +25,7 @@ class Demand {
   }
 
   // How many rules of this rule's kind take the object from their own membrane.
-  int rivals(const Rule& rule, Symbol symbol) const { return own_.at(key(rule, symbol)); }
+  int competing_rules(const Rule& rule, Symbol symbol) const { return own_.at(key(rule, symbol)); }
   bool is_taken_from_elsewhere(Symbol symbol) const { return from_elsewhere_[symbol]; }
 
  private:
@@ -57,10 +57,10 @@ RuleIndex::RuleIndex(const Model& model)
     }
     // The object that the fewest rules want wakes the fewest in vain.
     const Symbol symbol = std::ranges::min(rule.inside.takes, {}, [&](const Item& item) {
-                            return demand.rivals(rule, item.symbol);
+                            return demand.competing_rules(rule, item.symbol);
                           }).symbol;
-    const bool uncontested =
-        is_plain_evolution(rule) && demand.rivals(rule, symbol) == 1 && !demand.is_taken_from_elsewhere(symbol);
+    const bool uncontested = is_plain_evolution(rule) && demand.competing_rules(rule, symbol) == 1 &&
+                             !demand.is_taken_from_elsewhere(symbol);
     listed.emplace_back(symbol, Trigger{kind, id, static_cast<std::uint32_t>(rule.inside.gives.size()), uncontested});
     ++starts_[symbol + 1];
   }

@@ -1,4 +1,4 @@
-#include "sim/membrane/generic/selection.hpp"
+#include "sim/membrane/generic/step.hpp"
 
 #include <map>
 #include <numeric>
@@ -79,9 +79,9 @@ class Selector {
   void consider(RuleId id, std::uint32_t region) {
     const Rule& rule = model_.rules[id];
     const Region& place = now_.regions[region];
-    if (rule.fate == Fate::Divides && place.has_children) return;
+    if (rule.action == MembraneAction::Divide && place.has_children) return;
     const bool is_skin = place.parent == 0 && !model_.is_tissue();
-    if (is_skin && (rule.fate != Fate::Stays || !rule.outside.takes.empty())) return;
+    if (is_skin && (rule.action != MembraneAction::Keep || !rule.outside.takes.empty())) return;
     if (supply(region, rule.inside.takes) == 0) return;
     append(candidates_, Candidate{index_.rank_of(id)} << 32 | region);
   }
@@ -125,22 +125,23 @@ class Selector {
   }
 
   Pool& pool_for(RuleId rule, Label label, std::uint32_t parent) {
-    const auto family = [&](std::uint32_t region) {
+    const auto parent_and_label = [&](std::uint32_t region) {
       return std::pair(now_.regions[region].parent, now_.regions[region].label);
     };
-    if (by_family_.empty()) {
-      by_family_.resize(now_.regions.size() - 1);
-      std::iota(by_family_.begin(), by_family_.end(), 1);
-      std::vector<std::uint32_t> turns = by_family_;
+    if (by_parent_and_label_.empty()) {
+      by_parent_and_label_.resize(now_.regions.size() - 1);
+      std::iota(by_parent_and_label_.begin(), by_parent_and_label_.end(), 1);
+      std::vector<std::uint32_t> turns = by_parent_and_label_;
       if (random_) random_->shuffle(std::span(turns));
-      std::ranges::sort(by_family_, {},
-                        [&](std::uint32_t region) { return std::pair(family(region), turns[region - 1]); });
+      std::ranges::sort(by_parent_and_label_, {},
+                        [&](std::uint32_t region) { return std::pair(parent_and_label(region), turns[region - 1]); });
     }
     const auto [entry, added] = pools_.try_emplace({rule, label, parent});
     if (added) {
-      const auto members = std::ranges::equal_range(by_family_, std::pair(parent, label), {}, family);
-      entry->second.next = members.begin() - by_family_.begin();
-      entry->second.end = members.end() - by_family_.begin();
+      const auto members =
+          std::ranges::equal_range(by_parent_and_label_, std::pair(parent, label), {}, parent_and_label);
+      entry->second.next = members.begin() - by_parent_and_label_.begin();
+      entry->second.end = members.end() - by_parent_and_label_.begin();
     }
     return entry->second;
   }
@@ -151,14 +152,16 @@ class Selector {
     Count times = limits::count;
     for (const Partner& partner : model_.rules[id].partners) {
       Pool& pool = pool_for(id, partner.label, model_.is_tissue() ? 0 : region);
-      const auto offer = [&](std::size_t member) {
-        return is_free_for(by_family_[member], false) ? supply(by_family_[member], partner.exchange.takes) : 0;
+      const auto available = [&](std::size_t member) {
+        return is_free_for(by_parent_and_label_[member], false)
+                   ? supply(by_parent_and_label_[member], partner.exchange.takes)
+                   : 0;
       };
-      while (pool.next < pool.end && offer(pool.next) == 0) ++pool.next;
+      while (pool.next < pool.end && available(pool.next) == 0) ++pool.next;
       if (pool.next == pool.end) return 0;
       const std::size_t member = pool.next + (any_member ? random_->below(pool.end - pool.next) : 0);
-      chosen_.push_back(by_family_[member]);
-      times = std::min(times, offer(member));
+      chosen_.push_back(by_parent_and_label_[member]);
+      times = std::min(times, available(member));
     }
     return times;
   }
@@ -213,7 +216,7 @@ class Selector {
   std::vector<Candidate> candidates_;
   std::vector<State> states_;
   std::map<std::uint32_t, std::pair<std::uint32_t, std::vector<RuleId>>> fed_;
-  std::vector<std::uint32_t> by_family_;  // regions by parent and label
+  std::vector<std::uint32_t> by_parent_and_label_;  // all regions
   std::map<std::tuple<RuleId, Label, std::uint32_t>, Pool> pools_;
   std::vector<std::uint32_t> chosen_;
 };

@@ -2,8 +2,6 @@
 
 #include <map>
 
-#include "sim/membrane/generic/execution.hpp"
-
 namespace rotor::membrane {
 
 SparseEngine::SparseEngine(SharedProblem problem, const EngineOptions& options)
@@ -59,29 +57,25 @@ std::optional<LastStep> SparseEngine::last_step(std::size_t index) const {
   return LastStep{before_.read(origin), firings_in(problem_->model, before_, last_, origin)};
 }
 
-std::vector<Shade> SparseEngine::map(const MapWindow& window) const {
+std::vector<MapValue> SparseEngine::map(const MapWindow& window) const {
   const ProgressScale& scale = problem_->progress;
   const auto quantity = [&](std::uint32_t place) -> std::uint64_t {
     const Region& region = now_.regions[place + 2];
-    if (window.shading == Shading::Charge) return static_cast<std::uint64_t>(region.charge);
+    if (window.quantity == MapQuantity::Charge) return static_cast<std::uint64_t>(region.charge);
     std::uint64_t objects = 0;
     std::uint32_t mark = none;
     for (std::size_t entry = region.begin; entry < region.end; ++entry) {
       objects += std::min<Count>(now_.counts[entry], UINT16_MAX);
       if (!scale.marks.empty()) mark = std::min(mark, scale.marks[now_.symbols[entry]]);
     }
-    if (window.shading == Shading::Objects) return objects;
+    if (window.quantity == MapQuantity::Objects) return objects;
     return mark != none ? mark : scale.unmarked(steps_);
   };
-  std::vector<Shade> shades(static_cast<std::size_t>(window.width) * window.height);
-  for (int pixel = 0; pixel < std::ssize(shades); ++pixel) {
-    shades[pixel] = shade_pixel(window, pixel, membranes() - 1, quantity);
+  std::vector<MapValue> values(static_cast<std::size_t>(window.width) * window.height);
+  for (int pixel = 0; pixel < std::ssize(values); ++pixel) {
+    values[pixel] = map_pixel(window, pixel, membranes() - 1, quantity);
   }
-  return shades;
-}
-
-std::vector<bool> SparseEngine::slots(std::size_t index) const {
-  return alphabet_slots(problem_->model, membrane(index).objects);
+  return values;
 }
 
 std::vector<Firing> firings_in(const Model& model, const Configuration& configuration, const Selection& selection,
@@ -104,9 +98,9 @@ std::vector<Firing> firings_in(const Model& model, const Configuration& configur
   return firings;
 }
 
-std::vector<bool> alphabet_slots(const Model& model, const Multiset& objects) {
+std::vector<bool> alphabet_slots(const Model& model, const Membrane& membrane) {
   std::vector<bool> slots(model.alphabet.size());
-  for (const Item& item : objects) slots[item.symbol] = true;
+  for (const Item& item : membrane.objects) slots[item.symbol] = true;
   return slots;
 }
 

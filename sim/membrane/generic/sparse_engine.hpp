@@ -1,9 +1,12 @@
 #pragma once
 
 #include "sim/membrane/engine.hpp"
-#include "sim/membrane/generic/selection.hpp"
+#include "sim/membrane/generic/step.hpp"
 
 namespace rotor::membrane {
+
+// A slot for every symbol of the alphabet.
+std::vector<bool> alphabet_slots(const Model& model, const Membrane& membrane);
 
 // The generic engine on one CPU thread. It runs every model, and stores only the objects that are present.
 class SparseEngine final : public Engine {
@@ -21,9 +24,9 @@ class SparseEngine final : public Engine {
   Membrane membrane(std::size_t index) const override { return now_.read(index + 1); }
   Multiset environment() const override { return now_.read(0).objects; }
   std::optional<LastStep> last_step(std::size_t index) const override;
-  std::vector<Shade> map(const MapWindow& window) const override;
+  std::vector<MapValue> map(const MapWindow& window) const override;
   std::size_t bytes() const override { return now_.bytes() + before_.bytes() + next_.bytes() + last_.bytes(); }
-  std::vector<bool> slots(std::size_t index) const override;
+  std::vector<bool> slots(std::size_t at) const override { return alphabet_slots(problem_->model, membrane(at)); }
 
  private:
   const Selection& selection();
@@ -44,7 +47,5 @@ class SparseEngine final : public Engine {
 // The rules that a selection applies with this region as their subject or partner, in source order.
 std::vector<Firing> firings_in(const Model& model, const Configuration& configuration, const Selection& selection,
                                std::uint32_t region);
-// A place for every symbol of the alphabet.
-std::vector<bool> alphabet_slots(const Model& model, const Multiset& objects);
 
 }  // namespace rotor::membrane

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <deque>
@@ -43,7 +41,7 @@ class Interpreter {
     std::optional<Value> returned;
   };
 
-  // Does one piece of work within the limits, and gives its mistakes a place.
+  // Does one piece of work within the limits, and gives its errors a place.
   template <class Work>
   std::invoke_result_t<Work> located(unsigned offset, const Work& work) {
     struct Leave {
@@ -51,12 +49,12 @@ class Interpreter {
       ~Leave() { --depth; }
     } const leave{++depth_};
     try {
-      if (depth_ > max_evaluation_depth) throw Mistake("this recursion is nested too deeply");
+      if (depth_ > max_evaluation_depth) fail("this recursion is nested too deeply");
       expect_steps(0);
       ++steps_;
       return work();
-    } catch (const Mistake& mistake) {
-      source_.refuse_at(offset, mistake.what());
+    } catch (const EvaluationError& error) {
+      source_.refuse_at(offset, error.what());
     } catch (const LimitReached& limit) {
       source_.refuse_at(offset, limit.what());
     }
@@ -64,24 +62,24 @@ class Interpreter {
 
   void expect_steps(double count) const {
     if (static_cast<double>(steps_) + count <= limits::generator_steps) return;
-    throw Mistake(fmt::format("building the system goes past the limit of {} operations", limits::generator_steps));
+    fail("building the system goes past the limit of {} operations", limits::generator_steps);
   }
 
   // "x{1,2}"
-  std::string spell(const Expression& name) {
+  std::string to_text(const Expression& name) {
     std::string text(name.text);
     char separator = '{';
     for (const Expression& index : name.operands) {
       text += std::exchange(separator, ',');
-      text += located(index.offset, [&] { return spell(evaluate(index), "an index"); });
+      text += located(index.offset, [&] { return to_text(evaluate(index), "an index"); });
       if (text.size() >= limits::name_length) {
-        throw Mistake(fmt::format("a name is longer than the limit of {} characters", limits::name_length));
+        fail("a name is longer than the limit of {} characters", limits::name_length);
       }
     }
     return name.operands.empty() ? text : text + '}';
   }
 
-  static std::string spell(const Value& value, std::string_view what) {
+  static std::string to_text(const Value& value, std::string_view what) {
     if (value.type == Value::Type::Text) return printable(value.text, limits::name_length);
     return std::to_string(value.as_whole(what));
   }
@@ -90,7 +88,7 @@ class Interpreter {
     for (const Frame* frame : {&frames_.back(), &frames_.front()}) {
       if (const auto found = frame->variables.find(name); found != frame->variables.end()) return found->second;
     }
-    throw Mistake(fmt::format("the variable '{}' has no value here", name));
+    fail("the variable '{}' has no value here", name);
   }
 
   bool holds(const Expression& condition) { return evaluate(condition).as_number() != 0; }
@@ -106,7 +104,7 @@ class Interpreter {
         case Kind::String:
           return {Value::Type::Text, 0, std::string(expression.text)};
         case Kind::Name:
-          return look_up(spell(expression));
+          return look_up(to_text(expression));
         case Kind::Unary:
           return apply_unary(expression.text, evaluate(operands[0]));
         case Kind::Choice:
@@ -132,16 +130,15 @@ class Interpreter {
       return this->call(module->second, arguments);
     }
     if (std::optional<Value> result = apply_function(name, arguments)) return *result;
-    throw Mistake(fmt::format("there is no module called '{}'", call.text));
+    fail("there is no module called '{}'", call.text);
   }
 
   Value call(const Module& module, const std::vector<Value>& arguments) {
     if (arguments.size() != module.parameters.size()) {
-      throw Mistake(
-          fmt::format("this module takes {} argument(s), not {}", module.parameters.size(), arguments.size()));
+      fail("this module takes {} argument(s), not {}", module.parameters.size(), arguments.size());
     }
     if (frames_.size() > limits::recursion) {
-      throw Mistake(fmt::format("modules call each other deeper than the limit of {}", limits::recursion));
+      fail("modules call each other deeper than the limit of {}", limits::recursion);
     }
     Frame& frame = frames_.emplace_back();
     for (std::size_t i = 0; i < arguments.size(); ++i)
@@ -237,15 +234,14 @@ class Interpreter {
 
   // Version 4's `let` always makes a local variable; version 5 assigns to a global one if there is no other.
   void perform(const Assignment& assignment, unsigned /*offset*/) {
-    const std::string name = spell(assignment.target);
+    const std::string name = to_text(assignment.target);
     Value value = evaluate(assignment.value);
     auto &locals = frames_.back().variables, &globals = frames_.front().variables;
     auto& scope = program_.version5 && !locals.contains(name) && globals.contains(name) ? globals : locals;
     scope[name] = std::move(value);
     std::size_t variables = 0;
     for (const Frame& frame : frames_) variables += frame.variables.size();
-    if (variables > limits::names)
-      throw Mistake(fmt::format("this goes past the limit of {} variables", limits::names));
+    if (variables > limits::names) fail("this goes past the limit of {} variables", limits::names);
   }
 
   void perform(const Evaluation& evaluation, unsigned /*offset*/) { evaluate(evaluation.call); }
@@ -290,19 +286,19 @@ class Interpreter {
 
   Label ground(const LabelSyntax& label) {
     return located(label.value.offset, [&] {
-      return builder_.label(label.computed ? spell(evaluate(label.value), "a label") : spell(label.value));
+      return builder_.label(label.computed ? to_text(evaluate(label.value), "a label") : to_text(label.value));
     });
   }
 
   Item ground(const ObjectSyntax& object) {
     const double copies = object.copies ? std::trunc(evaluate(*object.copies).as_number()) : 1;
-    if (copies < 0) throw Mistake(fmt::format("an object cannot have {} copies", copies));
+    if (copies < 0) fail("an object cannot have {} copies", copies);
     const auto count = static_cast<Count>(Value::integer(copies).as_whole("the number of copies"));
     std::string name;
     for (const Expression& part : object.parts) {
       if (!name.empty()) name += '.';
-      name += spell(part);
-      if (name.size() > limits::name_length) throw Mistake("this string object is too long");
+      name += to_text(part);
+      if (name.size() > limits::name_length) fail("this string object is too long");
     }
     return {builder_.symbol(object.is_string ? fmt::format("<{}>", name) : name), count};
   }
@@ -317,7 +313,7 @@ class Interpreter {
   }
 
   Multiset ground_outside(const MultisetSyntax& set) {
-    if (set.dissolves) throw Mistake("@d belongs inside the brackets on the right of a rule");
+    if (set.dissolves) fail("@d belongs inside the brackets on the right of a rule");
     return ground(set);
   }
 

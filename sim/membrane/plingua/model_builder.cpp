@@ -1,7 +1,5 @@
 #include "sim/membrane/plingua/model_builder.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -12,7 +10,7 @@ namespace rotor::membrane::plingua {
 namespace {
 
 void stay_within(double count, std::size_t limit, std::string_view what) {
-  if (count > static_cast<double>(limit)) throw Mistake(fmt::format("this goes past the limit of {} {}", limit, what));
+  if (count > static_cast<double>(limit)) fail("this goes past the limit of {} {}", limit, what);
 }
 
 }  // namespace
@@ -36,21 +34,21 @@ void ModelBuilder::count_objects(std::size_t count) {
   stay_within(written_objects_, limits::written_objects, "objects in rules and initial multisets");
 }
 
-void ModelBuilder::plant(const Brackets& tree, std::uint32_t parent) {
+void ModelBuilder::add_membrane(const Brackets& tree, std::uint32_t parent) {
   const auto index = static_cast<std::uint32_t>(model_.membranes.size());
   const int depth = parent == none ? 1 : depths_[parent] + 1;
   stay_within(index + 1, limits::initial_membranes, "initial membranes");
   stay_within(depth, limits::nesting, "nested membranes");
   count_objects(tree.objects.size());
-  if (model_.is_tissue() && depth > 2) throw Mistake("tissue cells cannot hold other cells");
-  if (tree.dissolves) throw Mistake("@d belongs on the right of a rule");
+  if (model_.is_tissue() && depth > 2) fail("tissue cells cannot hold other cells");
+  if (tree.dissolves) fail("@d belongs on the right of a rule");
   if (tree.charge != Charge::Neutral && (model_.is_tissue() || model_.kind == ModelKind::Transition)) {
-    throw Mistake("this model has no charges");
+    fail("this model has no charges");
   }
   model_.membranes.push_back({tree.label, tree.charge, parent, tree.objects});
   depths_.push_back(depth);
   labelled_.emplace(tree.label, index);
-  for (const Brackets& child : tree.children) plant(child, index);
+  for (const Brackets& child : tree.children) add_membrane(child, index);
 }
 
 void ModelBuilder::set_structure(const Brackets& tree, unsigned offset) {
@@ -58,14 +56,14 @@ void ModelBuilder::set_structure(const Brackets& tree, unsigned offset) {
   depths_.clear();
   labelled_.clear();
   structure_offset_ = offset;
-  plant(tree, none);
+  add_membrane(tree, none);
 }
 
 void ModelBuilder::add_children(Label parent, const Brackets& tree) {
   std::vector<std::uint32_t> parents;
   for (auto [at, end] = labelled_.equal_range(parent); at != end; ++at) parents.push_back(at->second);
-  if (parents.empty()) throw Mistake(fmt::format("no membrane is labelled {} yet", model_.labels[parent]));
-  for (const std::uint32_t index : parents) plant(tree, index);
+  if (parents.empty()) fail("no membrane is labelled {} yet", model_.labels[parent]);
+  for (const std::uint32_t index : parents) add_membrane(tree, index);
 }
 
 void ModelBuilder::set_objects(Label label, const Multiset& objects, bool adds, unsigned offset) {
@@ -117,14 +115,14 @@ void ModelBuilder::fill_membranes() {
 void ModelBuilder::open_tissue() {
   current_offset_ = structure_offset_;
   model_.environment_label = model_.membranes[0].label;
-  if (model_.membranes.size() == 1) throw Mistake("a tissue needs a cell, as in @mu = [[]'1]'0");
-  if (labelled_.count(model_.environment_label) > 1) throw Mistake("a cell cannot have the environment's label");
+  if (model_.membranes.size() == 1) fail("a tissue needs a cell, as in @mu = [[]'1]'0");
+  if (labelled_.count(model_.environment_label) > 1) fail("a cell cannot have the environment's label");
   model_.unbounded = std::move(model_.membranes[0].objects);
   model_.membranes.erase(model_.membranes.begin());
   for (Membrane& cell : model_.membranes) cell.parent = none;
   for (std::size_t i = 0; i < model_.rules.size(); ++i) {
     current_offset_ = rule_offsets_[i];
-    face_environment(model_.rules[i], model_);
+    resolve_environment(model_.rules[i], model_);
   }
 }
 
@@ -137,8 +135,8 @@ Model ModelBuilder::finish(unsigned main_offset) {
   try {
     fill_membranes();
     if (model_.is_tissue()) open_tissue();
-  } catch (const std::runtime_error& mistake) {
-    source_.refuse_at(current_offset_, mistake.what());
+  } catch (const std::runtime_error& error) {
+    source_.refuse_at(current_offset_, error.what());
   }
   return std::move(model_);
 }

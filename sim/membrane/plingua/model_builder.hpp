@@ -8,7 +8,7 @@
 
 namespace rotor::membrane::plingua {
 
-// Collects what a running file declares, within the limits. Methods throw Mistake; `finish` knows the places itself.
+// Collects what a running file declares, within the limits. Every method but `finish` throws EvaluationError.
 class ModelBuilder {
  public:
   ModelBuilder(const Source& source, ModelKind kind);
@@ -36,7 +36,7 @@ class ModelBuilder {
     bool operator()(RuleId a, RuleId b) const { return (*rules)[a] < (*rules)[b]; }
   };
 
-  void plant(const Brackets& tree, std::uint32_t parent);
+  void add_membrane(const Brackets& tree, std::uint32_t parent);
   void count_objects(std::size_t count);
   void fill_membranes();
   void open_tissue();

@@ -7,8 +7,8 @@
 namespace rotor::membrane::plingua {
 namespace {
 
-void require(bool holds, const char* complaint) {
-  if (!holds) throw Mistake(complaint);
+void require(bool holds, const char* message) {
+  if (!holds) fail("{}", message);
 }
 
 template <class Test>
@@ -25,7 +25,7 @@ bool has_children(const WrittenRule& written) {
   return any_brackets(written, [](const Brackets& b) { return !b.children.empty(); });
 }
 
-// What every one-way rule shares: both sides of one membrane, and its fate.
+// What every one-way rule shares: both sides of one membrane, and whether it divides or dissolves.
 Rule rewriting(WrittenRule& written) {
   require(!written.two_way, "'<-->' belongs to the tissue models");
   require(written.right.size() <= 2, "a membrane divides into two, no more");
@@ -36,16 +36,16 @@ Rule rewriting(WrittenRule& written) {
   rule.priority = written.priority;
   rule.inside.takes = std::move(written.left.objects);
   rule.outside = {std::move(written.left_outside), std::move(written.right_outside)};
-  if (written.right.empty() || written.right[0].dissolves) rule.fate = Fate::Dissolves;
+  if (written.right.empty() || written.right[0].dissolves) rule.action = MembraneAction::Dissolve;
   if (written.right.empty()) return rule;
   rule.new_charge = written.right[0].charge;
   rule.inside.gives = std::move(written.right[0].objects);
   if (written.right.size() == 2) {
     require(!written.right[0].dissolves && !written.right[1].dissolves, "a dividing membrane cannot dissolve");
     require(rule.outside == Exchange(), "a dividing membrane exchanges nothing with its surroundings");
-    rule.fate = Fate::Divides;
-    rule.twin_charge = written.right[1].charge;
-    rule.twin = std::move(written.right[1].objects);
+    rule.action = MembraneAction::Divide;
+    rule.sibling_charge = written.right[1].charge;
+    rule.sibling = std::move(written.right[1].objects);
   }
   return rule;
 }
@@ -61,14 +61,15 @@ Rule active_rule(WrittenRule& written, bool cooperative) {
   require(taken <= 2, "minimal_cooperation allows at most two objects on the left of a rule");
   const bool sends_in = !rule.outside.takes.empty();
   if (sends_in) {
-    require(rule.inside.takes.empty() && rule.outside.gives.empty() && rule.fate == Fate::Stays,
+    require(rule.inside.takes.empty() && rule.outside.gives.empty() && rule.action == MembraneAction::Keep,
             "a send-in rule has the form a []'h --> [b]'h");
   }
-  rule.exclusive = sends_in || written.has_right_outside || rule.fate != Fate::Stays || rule.new_charge != rule.charge;
+  rule.exclusive =
+      sends_in || written.has_right_outside || rule.action != MembraneAction::Keep || rule.new_charge != rule.charge;
   if (!rule.exclusive) return rule;
-  require(sends_in || rule.fate != Fate::Stays || rule.inside.gives.empty(),
+  require(sends_in || rule.action != MembraneAction::Keep || rule.inside.gives.empty(),
           "an evolution rule neither changes the charge nor sends objects out");
-  require(size_of(rule.inside.gives) + size_of(rule.outside.gives) <= 1 && size_of(rule.twin) <= 1,
+  require(size_of(rule.inside.gives) + size_of(rule.outside.gives) <= 1 && size_of(rule.sibling) <= 1,
           "only an evolution rule may produce more than one object");
   return rule;
 }
@@ -105,7 +106,7 @@ Rule tissue_rule(WrittenRule& written) {
           "a tissue rule is [u]'i <--> [v]'j or [a]'i --> [b]'i [c]'i");
   if (!written.two_way) {
     Rule rule = rewriting(written);
-    require(size_of(rule.inside.takes) == 1 && size_of(rule.inside.gives) <= 1 && size_of(rule.twin) <= 1,
+    require(size_of(rule.inside.takes) == 1 && size_of(rule.inside.gives) <= 1 && size_of(rule.sibling) <= 1,
             "a cell divides on one object, and each daughter gets one in its place");
     rule.exclusive = true;
     return rule;
@@ -129,7 +130,7 @@ Rule interpret(WrittenRule written, ModelKind kind) {
   return active_rule(written, kind == ModelKind::MinimalCooperation);
 }
 
-void face_environment(Rule& rule, const Model& model) {
+void resolve_environment(Rule& rule, const Model& model) {
   if (rule.label == model.environment_label) {
     require(!rule.partners.empty(), "the environment cannot divide");
     std::swap(rule.label, rule.partners[0].label);

@@ -27,10 +27,10 @@ struct WrittenRule {
   std::vector<Brackets> right;
 };
 
-// Throws Mistake if the model has no such form. A tissue rule comes back with its other side as a partner.
+// Throws EvaluationError if the model has no such form. A tissue rule comes back with its other side as a partner.
 Rule interpret(WrittenRule written, ModelKind kind);
 
 // Turns a tissue rule's partner into its outside if either side is the environment.
-void face_environment(Rule& rule, const Model& model);
+void resolve_environment(Rule& rule, const Model& model);
 
 }  // namespace rotor::membrane::plingua

@@ -1,7 +1,5 @@
 #include "sim/membrane/plingua/value.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "sim/membrane/limits.hpp"
@@ -12,14 +10,14 @@ namespace {
 using Type = Value::Type;
 
 Value checked(double number, bool integer) {
-  if (!std::isfinite(number)) throw Mistake("the result is not a finite number");
+  if (!std::isfinite(number)) fail("the result is not a finite number");
   return {integer ? Type::Integer : Type::Real, number};
 }
 
 Value joined(const Value& left, const Value& right) {
   Value text{Type::Text, 0, left.as_text() + right.as_text()};
   if (text.text.size() > limits::name_length) {
-    throw Mistake(fmt::format("this text is longer than the limit of {} characters", limits::name_length));
+    fail("this text is longer than the limit of {} characters", limits::name_length);
   }
   return text;
 }
@@ -29,7 +27,7 @@ double bitwise(std::string_view operation, const Value& left, const Value& right
   const std::int64_t b = right.as_whole("an operand of a bitwise operator");
   if (operation == "&" || operation == "|") return static_cast<double>(operation == "&" ? a & b : a | b);
   if (operation == "^") return static_cast<double>(a ^ b);
-  if (b < 0 || b > 62) throw Mistake("a shift must be by 0 to 62 places");
+  if (b < 0 || b > 62) fail("a shift must be by 0 to 62 places");
   return operation == ">>" ? static_cast<double>(a >> b) : std::ldexp(static_cast<double>(a), static_cast<int>(b));
 }
 
@@ -65,15 +63,13 @@ const Function functions[] = {{"@log", std::log2},
 }  // namespace
 
 double Value::as_number() const {
-  if (type == Type::Text) throw Mistake("expected a number, found a text");
+  if (type == Type::Text) fail("expected a number, found a text");
   return number;
 }
 
 std::int64_t Value::as_whole(std::string_view what) const {
-  if (as_number() != std::floor(number)) throw Mistake(fmt::format("{} must be a whole number, not {}", what, number));
-  if (std::abs(number) > limits::multiplicity) {
-    throw Mistake(fmt::format("{} is {:g}, beyond the limit of 10^15", what, number));
-  }
+  if (as_number() != std::floor(number)) fail("{} must be a whole number, not {}", what, number);
+  if (std::abs(number) > limits::multiplicity) fail("{} is {:g}, beyond the limit of 10^15", what, number);
   return static_cast<std::int64_t>(number);
 }
 
@@ -99,7 +95,7 @@ Value apply_binary(std::string_view operation, const Value& left, const Value& r
   if (operation == "-") return checked(a - b, integers);
   if (operation == "*") return checked(a * b, integers);
   if (operation == "/" || operation == "%") {
-    if (b == 0) throw Mistake("division by zero");
+    if (b == 0) fail("division by zero");
     if (operation == "%") return checked(std::fmod(a, b), integers);
     return version5 && integers ? checked(std::trunc(a / b), true) : checked(a / b, false);
   }
@@ -111,11 +107,11 @@ Value apply_binary(std::string_view operation, const Value& left, const Value& r
 
 std::optional<Value> apply_function(std::string_view name, std::span<const Value> arguments) {
   const auto expect_arguments = [&](std::size_t count) {
-    if (arguments.size() != count) throw Mistake(fmt::format("'{}' takes {} argument(s)", name, count));
+    if (arguments.size() != count) fail("'{}' takes {} argument(s)", name, count);
   };
   if (name == "print") return Value();
   if (name == "random" || name == "scan") {
-    throw Mistake(fmt::format("'{}' is not supported: a file must describe the same system every time", name));
+    fail("'{}' is not supported: a file must describe the same system every time", name);
   }
   if (name == "pow") {
     expect_arguments(2);

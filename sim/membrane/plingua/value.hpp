@@ -3,16 +3,22 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 
+#include "support/error.hpp"
+
 namespace rotor::membrane::plingua {
 
-// A mistake found while running a file, by code that does not know the place. Its caller adds that.
-struct Mistake : std::runtime_error {
+// An error found while running a file, by code that does not know the place. Its caller adds that.
+struct EvaluationError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+template <class... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> message, Args&&... args) {
+  throw EvaluationError(fmt::format(message, std::forward<Args>(args)...));
+}
 
 struct Value {
   enum class Type { Integer, Real, Text };

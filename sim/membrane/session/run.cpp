@@ -29,7 +29,7 @@ void Run::record() {
                 [&](const Sample& sample) { return static_cast<std::int64_t>(sample.step) % sample_interval_ != 0; });
 }
 
-bool Run::approach(std::int64_t target) {
+bool Run::step_toward(std::int64_t target) {
   if (target == step()) return false;
   stopped_.clear();
   if (target < step()) {
@@ -73,7 +73,7 @@ Snapshot Run::snapshot(std::size_t inspected, const MapRequest& map) {
                     .map = draw_map(*problem_, *engine_, map),
                     .links = links_,
                     .history = history_};
-  for (std::size_t index = 0; index < (snapshot.membranes <= Snapshot::few ? snapshot.membranes : 1); ++index) {
+  for (std::size_t index = 0; index < (snapshot.membranes <= Snapshot::max_shown ? snapshot.membranes : 1); ++index) {
     snapshot.shown.push_back(show(*problem_, *engine_, index));
   }
 

@@ -17,7 +17,7 @@ class Run {
   std::int64_t end() const;
 
   // Takes one step toward the target, or returns false if it is there or can come no closer.
-  bool approach(std::int64_t target);
+  bool step_toward(std::int64_t target);
 
   // An inspected membrane that does not exist gives way to the first. A map of no size is left out.
   Snapshot snapshot(std::size_t inspected, const MapRequest& map);

@@ -1,268 +1,183 @@
 #include "sim/membrane/session/session.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
-#include "support/stopwatch.hpp"
+#include "support/error.hpp"
 
 namespace rotor::membrane {
 namespace {
 
-constexpr std::int64_t the_end = INT64_MAX;
 // No class waits longer for one engine of a comparison.
-constexpr double patience_seconds = 20;
+constexpr double max_measuring_seconds = 20;
 
-EngineOptions options_for(const Problem& problem, const EngineWish& wish) {
-  const EngineKind kind =
-      problem.family == Family::None ? EngineKind::Generic : wish.kind.value_or(EngineKind::Specific);
-  const bool granted = wish.processor && !unavailable_reason(problem, kind, *wish.processor);
-  return {kind, granted ? *wish.processor : best_processor(problem, kind), wish.seed};
+EngineOptions options_for(const Problem& problem, const EnginePreference& preference) {
+  const EngineKind kind = preference.kind == EngineKind::Generic ? EngineKind::Generic : best_kind(problem);
+  const bool usable = preference.processor && !unavailable_reason(problem, kind, *preference.processor);
+  return {kind, usable ? *preference.processor : best_processor(problem, kind), preference.seed};
 }
 
 }  // namespace
 
-template <class Change>
-auto Session::at_desk(const Change& change) {
-  const std::scoped_lock lock(mutex_);
-  wake_.notify_one();
-  return change(desk_);
-}
-
-Session::Session() : thread_([this](const std::stop_token& stop) { serve(stop); }) {}
-
-int Session::load(std::function<SharedProblem()> source, const EngineWish& wish) {
-  return at_desk([&](Desk& desk) {
-    desk.load = {++desk.loads, std::move(source), wish};
-    return desk.loads;
+void Session::post(Worker::Command command) {
+  worker_.post([this, command = std::move(command)](const std::stop_token& cancelled) {
+    write(&Results::working, true);
+    command(cancelled);
   });
 }
 
-void Session::switch_engine(const EngineWish& wish) {
-  at_desk([&](Desk& desk) {
-    if (!desk.load) desk.load = {++desk.loads};
-    desk.load->wish = wish;
+int Session::load(std::function<SharedProblem()> source, const EnginePreference& preference) {
+  worker_.cancel();
+  post([this, number = ++loads_, source = std::move(source), preference](const std::stop_token& cancelled) {
+    if (cancelled.stop_requested() || !start_run(number, source, preference)) return;
+    target_.reset();
+    write(&Results::comparison, nullptr);
+    publish();
+    report({Event::Kind::Loaded, number});
+  });
+  return loads_;
+}
+
+void Session::switch_engine(const EnginePreference& preference) {
+  comparison_stop_.request_stop();
+  post([this, preference](const std::stop_token&) {
+    if (!run_ || !start_run(0, [&] { return run_->problem(); }, preference)) return;
+    target_ = target_.value_or(published_step_);
+    report({Event::Kind::Loaded});
   });
 }
 
-void Session::go_to(std::int64_t step) {
-  at_desk([&](Desk& desk) {
-    desk.target = std::max<std::int64_t>(0, step);
-    desk.comparing = false;
-  });
-}
-
-void Session::go_by(std::int64_t steps) {
-  go_to(at_desk([&](Desk& desk) -> std::int64_t {
-    if (!desk.snapshot) return 0;
-    const bool near = desk.target && std::abs(*desk.target - desk.snapshot->step) < 100;
-    return (near ? *desk.target : desk.snapshot->step) + steps;
-  }));
-}
-
-void Session::run_to_end() { go_to(the_end); }
-
-void Session::compare() {
-  at_desk([](Desk& desk) {
-    desk.target.reset();
-    desk.comparing = true;
+void Session::seek(Origin origin, std::int64_t offset) {
+  comparison_stop_.request_stop();
+  post([this, origin, offset](const std::stop_token&) {
+    if (!run_) return;
+    const std::int64_t current = target_ && std::abs(*target_ - published_step_) < 100 ? *target_ : published_step_;
+    const std::int64_t base = origin == Origin::Start ? 0 : origin == Origin::End ? run_->end() : current;
+    target_ = std::max<std::int64_t>(0, base + offset);
   });
 }
 
 void Session::cancel() {
-  at_desk([](Desk& desk) {
-    desk.target.reset();
-    desk.comparing = false;
+  comparison_stop_.request_stop();
+  post([this](const std::stop_token&) { target_.reset(); });
+}
+
+void Session::compare() {
+  cancel();
+  comparison_stop_ = {};
+  post([this, stop = comparison_stop_.get_token()](const std::stop_token& cancelled) {
+    if (run_) measure_engines([&] { return stop.stop_requested() || cancelled.stop_requested(); });
   });
 }
 
-void Session::look_at(std::size_t membrane, const MapRequest& map) {
-  at_desk([&](Desk& desk) {
-    desk.stale |= desk.inspected != membrane || desk.map != map;
-    desk.inspected = membrane;
-    desk.map = map;
-  });
-}
-
-std::shared_ptr<const Snapshot> Session::snapshot() const {
-  const std::scoped_lock lock(mutex_);
-  return desk_.snapshot;
-}
-
-std::shared_ptr<const Comparison> Session::comparison() const {
-  const std::scoped_lock lock(mutex_);
-  return desk_.comparison;
-}
-
-Session::Status Session::status() const {
-  const std::scoped_lock lock(mutex_);
-  return desk_.status;
-}
-
-bool Session::settled() const {
-  const std::scoped_lock lock(mutex_);
-  return !desk_.working && !desk_.has_work();
+void Session::set_view(std::size_t membrane, const MapRequest& map) {
+  if (const std::pair view(membrane, map); std::exchange(requested_view_, view) != view) {
+    post([this, view](const std::stop_token&) { stale_ |= std::exchange(view_, view) != view; });
+  }
 }
 
 std::vector<Session::Event> Session::take_events() {
-  return at_desk([](Desk& desk) { return std::exchange(desk.events, {}); });
+  return results_.with([](Results& results) { return std::exchange(results.events, {}); });
 }
 
-void Session::serve(const std::stop_token& stop) {
-  while (true) {
-    {
-      std::unique_lock lock(mutex_);
-      desk_.working = false;
-      desk_.status = {};
-      wake_.wait(lock, stop, [&] { return desk_.has_work(); });
-      if (stop.stop_requested()) return;
-      desk_.working = true;
-    }
-    try {
-      work(stop);
-    } catch (const std::exception& failure) {
-      recover(failure.what());
-    }
-  }
-}
-
-void Session::work(const std::stop_token& stop) {
-  if (const auto load = at_desk([](Desk& desk) { return std::exchange(desk.load, {}); })) return perform_load(*load);
-  if (!run_) {
-    cancel();
-    at_desk([](Desk& desk) { desk.stale = false; });
-  } else if (at_desk([](Desk& desk) { return desk.comparing; })) {
-    perform_comparison(stop);
-  } else {
-    travel(stop);
-  }
-}
-
-void Session::perform_load(const Load& load) {
-  if (!load.source && !run_) return;
-  at_desk([](Desk& desk) { desk.status = {Activity::Loading}; });
-  const std::int64_t step = run_ ? run_->step() : 0;
+bool Session::start_run(int load, const std::function<SharedProblem()>& source, const EnginePreference& preference) {
+  write(&Results::status, {Activity::Loading});
   try {
-    const SharedProblem problem = load.source ? load.source() : run_->problem();
-    run_ = Run(problem, options_for(*problem, load.wish));
+    const SharedProblem problem = source();
+    run_ = Run(problem, options_for(*problem, preference));
+    return true;
   } catch (const std::exception& error) {
-    at_desk([&](Desk& desk) { desk.events.push_back({Event::Kind::LoadFailed, load.number, error.what()}); });
-    return;
+    report({Event::Kind::LoadFailed, load, describe(error)});
+    return false;
   }
-  at_desk([&](Desk& desk) {
-    if (load.source) {
-      desk.comparison.reset();
-      desk.comparing = false;
-      desk.target.reset();
-    } else if (!desk.target) {
-      desk.target = step;
-    }
-  });
-  if (load.source) publish();
-  at_desk([&](Desk& desk) { desk.events.push_back({Event::Kind::Loaded, load.number}); });
 }
 
-void Session::travel(const std::stop_token& stop) {
-  const Stopwatch clock;
-  const std::int64_t end = run_->end(), shown = snapshot() ? snapshot()->step : 0;
-  double next_picture = 0.1;
-  std::optional<std::int64_t> asked;
-  bool arrived = false;
-  while (!arrived && !stop.stop_requested()) {
-    bool loading = false;
-    at_desk([&](Desk& desk) {
-      asked = desk.target;
-      loading = desk.load.has_value();
-      const auto total = static_cast<double>(asked == the_end ? end : asked.value_or(0));
-      if (asked)
-        desk.status = {Activity::Running, static_cast<double>(run_->step()) / std::max(total, 1.0), clock.seconds()};
-    });
-    if (loading) return;
-    if (!asked) break;
-    arrived = !run_->approach(asked == the_end ? end : *asked);
-    // Steps that only lead back to what is on show are not shown, and pictures take a fifth of the time at most.
-    if (const double now = clock.seconds(); now > next_picture && run_->step() > shown) {
-      publish();
-      next_picture = clock.seconds() + std::max(0.05, 4 * (clock.seconds() - now));
+// One step toward the target. Returns whether there may be more.
+bool Session::advance() {
+  if (run_ && target_) {
+    if (status().activity != Activity::Running) {
+      run_clock_.restart();
+      next_snapshot_ = 0.1;
+    }
+    const double fraction = static_cast<double>(run_->step()) / std::max(static_cast<double>(*target_), 1.0);
+    write(&Results::status, {Activity::Running, fraction, run_clock_.seconds()});
+    stale_ = true;
+    if (run_->step_toward(*target_)) {
+      // Steps that only lead back to what is on show are not shown, and snapshots take a fifth of the time at most.
+      if (const double now = run_clock_.seconds(); now > next_snapshot_ && run_->step() > published_step_) {
+        publish();
+        next_snapshot_ = run_clock_.seconds() + std::max(0.05, 4 * (run_clock_.seconds() - now));
+      }
+      return true;
     }
   }
-  if (stop.stop_requested()) return;
-  publish();
-  at_desk([&](Desk& desk) {
-    if (arrived && desk.target == asked) desk.target.reset();
-  });
+  target_.reset();
+  if (run_ && stale_) publish();
+  write(&Results::status, {});
+  write(&Results::working, false);
+  return false;
 }
 
-void Session::perform_comparison(const std::stop_token& stop) {
+void Session::measure_engines(const std::function<bool()>& cancelled) {
   Comparison comparison{run_->problem()};
   for (const EngineKind kind : {EngineKind::Specific, EngineKind::Generic}) {
     for (const Processor processor : {Processor::Gpu, Processor::Cpu}) {
-      comparison.contestants.push_back(
+      comparison.engines.push_back(
           {kind, processor, {}, unavailable_reason(*comparison.problem, kind, processor).value_or("")});
     }
   }
-  const auto show_results = [&] {
-    at_desk([&](Desk& desk) { desk.comparison = std::make_shared<Comparison>(comparison); });
-  };
-  const auto wanted = [&] {
-    return !stop.stop_requested() && at_desk([](Desk& desk) { return desk.comparing && !desk.load; });
-  };
-  for (Contestant& contestant : comparison.contestants) {
+  const auto show_results = [&] { write(&Results::comparison, std::make_shared<Comparison>(comparison)); };
+  for (EngineResult& entry : comparison.engines) {
     show_results();
-    if (!contestant.excuse.empty()) continue;
+    if (!entry.failure.empty()) continue;
     const Stopwatch clock;
-    double done = 0;
     const auto keep_going = [&](double fraction) {
-      done = fraction;
-      at_desk([&](Desk& desk) { desk.status = {Activity::Comparing, fraction, clock.seconds()}; });
-      return wanted() && clock.seconds() < patience_seconds;
+      write(&Results::status, {Activity::Comparing, fraction, clock.seconds()});
+      return !cancelled() && clock.seconds() < max_measuring_seconds;
     };
     try {
-      const EngineOptions options{.kind = contestant.kind, .processor = contestant.processor, .threads = 1};
-      if (keep_going(0)) contestant.result = measure(comparison.problem, options, keep_going);
-      if (contestant.result) continue;
-      contestant.excuse = !wanted() ? "cancelled"
-                                    : fmt::format("given up after {:.0f} s, with {:.0f}% of the steps done",
-                                                  clock.seconds(), 100 * done);
+      const EngineOptions options{.kind = entry.kind, .processor = entry.processor, .threads = 1};
+      if (keep_going(0)) entry.result = measure(comparison.problem, options, keep_going);
+      if (entry.result) continue;
+      entry.failure = cancelled() ? "cancelled"
+                                  : fmt::format("given up after {:.0f} s, with {:.0f}% of the steps done",
+                                                clock.seconds(), 100 * status().fraction);
     } catch (const std::exception& error) {
-      contestant.excuse = error.what();
+      entry.failure = describe(error);
     }
   }
   show_results();
-  at_desk([](Desk& desk) { desk.comparing = false; });
 }
 
 // After a failure in the middle of a run, such as the GPU's, the CPU takes the system over where it stood.
 void Session::recover(const std::string& failure) {
-  const SharedProblem problem = run_->problem();
-  EngineOptions options = run_->options();
-  const bool was_on_gpu = std::exchange(options.processor, Processor::Cpu) == Processor::Gpu;
-  const bool worth_another_try = was_on_gpu || run_->step() > 0;
-  run_.reset();
   std::string message = failure;
-  try {
-    if (worth_another_try) {
-      run_.emplace(problem, options);
-      message += was_on_gpu ? "; the CPU has taken over" : "; the system is back at its start";
+  if (run_) {
+    const SharedProblem problem = run_->problem();
+    EngineOptions options = run_->options();
+    const bool was_on_gpu = std::exchange(options.processor, Processor::Cpu) == Processor::Gpu;
+    const bool retry = was_on_gpu || run_->step() > 0;
+    target_ = was_on_gpu ? published_step_ : 0;
+    run_.reset();
+    try {
+      if (retry) run_.emplace(problem, options);
+      if (retry) message += was_on_gpu ? "; the CPU has taken over" : "; the system is back at its start";
+    } catch (const std::exception& error) {
+      message.append("; ").append(describe(error));
     }
-  } catch (const std::exception& error) {
-    message.append("; ").append(error.what());
   }
-  at_desk([&](Desk& desk) {
-    desk.events.push_back({Event::Kind::Failed, 0, message});
-    desk.target = was_on_gpu && desk.snapshot ? desk.snapshot->step : 0;
-    desk.comparing = false;
-  });
+  report({Event::Kind::Failed, 0, message});
+  post([](const std::stop_token&) {});  // the worker sleeps after an error until its next command
 }
 
 void Session::publish() {
-  const auto [inspected, map] = at_desk([](Desk& desk) {
-    desk.stale = false;
-    return std::pair(desk.inspected, desk.map);
-  });
-  auto snapshot = std::make_shared<const Snapshot>(run_->snapshot(inspected, map));
-  at_desk([&](Desk& desk) { desk.snapshot.swap(snapshot); });
+  write(&Results::snapshot, std::make_shared<Snapshot>(run_->snapshot(view_.first, view_.second)));
+  published_step_ = run_->step();
+  stale_ = false;
+}
+
+void Session::report(Event event) {
+  results_.with([&](Results& results) { results.events.push_back(std::move(event)); });
 }
 
 }  // namespace rotor::membrane

@@ -1,23 +1,20 @@
 #pragma once
 
-#include <condition_variable>
-#include <functional>
-#include <mutex>
-#include <thread>
-
 #include "sim/membrane/session/run.hpp"
+#include "support/stopwatch.hpp"
+#include "support/synchronized.hpp"
+#include "support/worker.hpp"
 
 namespace rotor::membrane {
 
 // The engine a user has asked for. What is unset, or cannot run the problem, is chosen to suit it.
-struct EngineWish {
+struct EnginePreference {
   std::optional<EngineKind> kind;
   std::optional<Processor> processor;
   std::optional<std::uint64_t> seed;
 };
 
-// A system that runs on its own thread. Every method returns at once; a later command of a kind replaces an earlier
-// one that has not finished.
+// A system that runs on its own thread. Every method returns at once; a later load or target replaces an earlier one.
 class Session {
  public:
   enum class Activity { Idle, Loading, Running, Comparing };
@@ -34,71 +31,75 @@ class Session {
     std::string message;
   };
 
-  Session();
-
   // `source` runs on the session's thread, and throws to refuse.
-  int load(std::function<SharedProblem()> source, const EngineWish& wish);
+  int load(std::function<SharedProblem()> source, const EnginePreference& preference);
   // The same system at the same step, on another engine.
-  void switch_engine(const EngineWish& wish);
-  void go_to(std::int64_t step);
-  // From the step being made for, if there is one, so that quick presses add up.
-  void go_by(std::int64_t steps);
-  void run_to_end();
+  void switch_engine(const EnginePreference& preference);
+  void go_to(std::int64_t step) { seek(Origin::Start, step); }
+  // From the target step, if there is one, so that quick presses add up.
+  void go_by(std::int64_t steps) { seek(Origin::Current, steps); }
+  void run_to_end() { seek(Origin::End, 0); }
   // Measures every engine on the system.
   void compare();
   void cancel();
-  // What snapshots look at.
-  void look_at(std::size_t membrane, const MapRequest& map);
+  // Chooses the membrane and the part of the map that snapshots show.
+  void set_view(std::size_t membrane, const MapRequest& map);
 
   // Null until a system has loaded, as is the next until a comparison has begun.
-  std::shared_ptr<const Snapshot> snapshot() const;
-  std::shared_ptr<const Comparison> comparison() const;
-  Status status() const;
+  std::shared_ptr<const Snapshot> snapshot() const { return read(&Results::snapshot); }
+  std::shared_ptr<const Comparison> comparison() const { return read(&Results::comparison); }
+  Status status() const { return read(&Results::status); }
   // Nothing is asked for that snapshots do not show yet.
-  bool settled() const;
+  bool idle() const { return worker_.unfinished() == 0 && !read(&Results::working); }
   std::vector<Event> take_events();
 
  private:
-  struct Load {
-    int number = 0;
-    std::function<SharedProblem()> source;  // empty to keep the system
-    EngineWish wish;
-  };
-
-  // Shared between the threads, under mutex_.
-  struct Desk {
-    int loads = 0;
-    std::optional<Load> load;
-    std::optional<std::int64_t> target;
-    bool comparing = false;
-    bool stale = false;  // the snapshot
-    bool working = false;
-    std::size_t inspected = 0;
-    MapRequest map;
+  enum class Origin { Start, Current, End };
+  // What the worker hands back.
+  struct Results {
     Status status;
+    bool working = false;
     std::shared_ptr<const Snapshot> snapshot;
     std::shared_ptr<const Comparison> comparison;
     std::vector<Event> events;
-
-    bool has_work() const { return load || target || comparing || stale; }
   };
 
-  template <class Change>
-  auto at_desk(const Change& change);
+  template <class T>
+  T read(T Results::* member) const {
+    return results_.with([&](const Results& results) { return results.*member; });
+  }
+  template <class T>
+  void write(T Results::* member, std::type_identity_t<T> value) {
+    results_.with([&](Results& results) { std::swap(results.*member, value); });
+  }
+  void post(Worker::Command command);
+  void seek(Origin origin, std::int64_t offset);
 
-  void serve(const std::stop_token& stop);
-  void work(const std::stop_token& stop);
-  void perform_load(const Load& load);
-  void travel(const std::stop_token& stop);
-  void perform_comparison(const std::stop_token& stop);
+  // On the worker's thread.
+  bool start_run(int load, const std::function<SharedProblem()>& source, const EnginePreference& preference);
+  bool advance();
+  void measure_engines(const std::function<bool()>& cancelled);
   void recover(const std::string& failure);
   void publish();
+  void report(Event event);
 
-  mutable std::mutex mutex_;
-  std::condition_variable_any wake_;
-  Desk desk_;
-  std::optional<Run> run_;  // the thread's own
-  std::jthread thread_;
+  // The caller's own.
+  int loads_ = 0;
+  std::pair<std::size_t, MapRequest> requested_view_;
+  std::stop_source comparison_stop_;
+
+  // The worker's own.
+  std::optional<Run> run_;
+  std::optional<std::int64_t> target_;
+  std::pair<std::size_t, MapRequest> view_;
+  std::int64_t published_step_ = 0;
+  bool stale_ = false;  // the snapshot
+  Stopwatch run_clock_;
+  double next_snapshot_ = 0;
+
+  Synchronized<Results> results_;
+  Worker worker_{[this](const std::string& failure) { recover(failure); },
+                 [this](const std::stop_token&) { return advance(); }};
 };
 
 }  // namespace rotor::membrane

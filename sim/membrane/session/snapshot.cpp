@@ -8,11 +8,6 @@ namespace {
 constexpr std::size_t max_objects = 1000;
 constexpr std::size_t max_firings = 300;
 
-// The other side of a tissue's communication rule.
-Label partner_of(const Model& model, const Rule& rule) {
-  return rule.partners.empty() ? model.environment_label : rule.partners[0].label;
-}
-
 ShownMembrane show(const Problem& problem, const Engine& engine, std::size_t index, const Membrane& now,
                    const std::optional<LastStep>& last) {
   const Model& model = problem.model;
@@ -26,8 +21,8 @@ ShownMembrane show(const Problem& problem, const Engine& engine, std::size_t ind
   if (!last || !model.is_tissue()) return shown;
   for (const Firing& firing : last->firings) {
     const Rule& rule = model.rules[firing.rule];
-    if (rule.fate == Fate::Stays)
-      shown.talked_to.insert(rule.label == now.label ? partner_of(model, rule) : rule.label);
+    if (rule.action == MembraneAction::Keep)
+      shown.communicated_with.insert(rule.label == now.label ? model.partner_of(rule) : rule.label);
   }
   return shown;
 }
@@ -49,7 +44,8 @@ ShownMembrane show(const Problem& problem, const Engine& engine, std::size_t ind
 Links links_of(const Model& model) {
   Links links;
   for (const Rule& rule : model.rules) {
-    if (model.is_tissue() && rule.fate == Fate::Stays) links.insert(std::minmax({rule.label, partner_of(model, rule)}));
+    if (model.is_tissue() && rule.action == MembraneAction::Keep)
+      links.insert(std::minmax({rule.label, model.partner_of(rule)}));
   }
   return links;
 }
@@ -57,13 +53,13 @@ Links links_of(const Model& model) {
 MapPicture draw_map(const Problem& problem, const Engine& engine, const MapRequest& request) {
   MapWindow window = request.window;
   if (window.width <= 0 || window.height <= 0) return {};
-  const bool judged = problem.family != Family::None && engine.steps() >= problem.progress.judged_from;
-  if (window.shading == Shading::Progress && !judged) window.shading = Shading::Objects;
+  const bool decided = problem.family != nullptr && engine.steps() >= problem.progress.decided_from;
+  if (window.quantity == MapQuantity::Progress && !decided) window.quantity = MapQuantity::Objects;
   if (request.whole) {
     const MapPoint size = map_size(engine.membranes() - 1);
     int level = 0;
     while (size.x >> level > window.width || size.y >> level > window.height) ++level;
-    window = {window.shading, level, 0, 0, size.x >> level, std::max(size.y >> level, 1)};
+    window = {window.quantity, level, 0, 0, size.x >> level, std::max(size.y >> level, 1)};
   }
   return {window, engine.map(window)};
 }

@@ -28,7 +28,7 @@ struct ShownMembrane {
   bool charge_changed = false;
   ShownObjects contents;
   Candidate candidate;
-  std::set<Label> talked_to;  // in a tissue, in the last step
+  std::set<Label> communicated_with;  // in a tissue, in the last step
 };
 
 struct ShownFiring {
@@ -61,11 +61,11 @@ using Links = std::set<std::pair<Label, Label>>;
 
 struct MapPicture {
   MapWindow window;
-  std::vector<Shade> shades;
+  std::vector<MapValue> values;
 };
 
 struct Snapshot {
-  static constexpr std::size_t few = 65;
+  static constexpr std::size_t max_shown = 65;
 
   SharedProblem problem;
   EngineOptions options;
@@ -89,23 +89,23 @@ struct Snapshot {
 };
 
 // One engine's part in a comparison.
-struct Contestant {
+struct EngineResult {
   EngineKind kind = EngineKind::Generic;
   Processor processor = Processor::Cpu;
   std::optional<Measurement> result;
-  std::string excuse;  // why there will be no result
+  std::string failure;  // why there will be no result
 };
 
 struct Comparison {
   SharedProblem problem;
-  std::vector<Contestant> contestants;
+  std::vector<EngineResult> engines;
 };
 
 // `before` is null where there is nothing to compare with.
 ShownObjects show(const Model& model, const Multiset& objects, const Multiset* before);
 ShownMembrane show(const Problem& problem, const Engine& engine, std::size_t index);
 Links links_of(const Model& model);
-// Before a family judges its membranes, their progress gives way to their objects.
+// Until the step from which progress is decided, the map shows objects in its place.
 MapPicture draw_map(const Problem& problem, const Engine& engine, const MapRequest& request);
 Inspection inspect(const Problem& problem, const Engine& engine, std::size_t index);
 

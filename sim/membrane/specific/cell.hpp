@@ -3,12 +3,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
+#include <span>
+#include <vector>
 
 #include "sim/membrane/map.hpp"
 #include "sim/membrane/model.hpp"
 
 // What the specific engines' rules are written with, for CPU and GPU alike. A "cell" is any membrane but the first,
-// which is the "hub": the skin, or cell 1 of a tissue.
+// which is the "root": the skin, or cell 1 of a tissue.
 namespace rotor::membrane {
 
 using Word = std::uint32_t;
@@ -25,6 +28,8 @@ ROTOR_HOST_DEVICE int count_bits(Word word) {
 ROTOR_HOST_DEVICE Word lowest_bit(Word word) { return word & (0 - word); }
 // The lowest `count` bits, for a count below 32.
 ROTOR_HOST_DEVICE Word low_bits(int count) { return (Word{1} << count) - 1; }
+
+inline void fill_slot(Word* words, std::size_t slot) { words[slot / word_bits] |= Word{1} << slot % word_bits; }
 
 // One membrane's words. Word k of all membranes lies side by side in plane k, so neighbouring threads read
 // neighbouring addresses. A cell that does not write serves to ask whether any rule would apply.
@@ -84,22 +89,22 @@ struct BasicCell {
 using Cell = BasicCell<true>;
 using CellView = BasicCell<false>;
 
-// What the hub holds for the cells in one step.
-struct Offer {
+// What the root tells all the cells in one step.
+struct Broadcast {
   bool divide = false;
-  int gift = 0;  // as a family numbers them; 0 for nothing
+  int message = 0;  // as a family numbers them; 0 for nothing
   std::uint32_t chosen = none;
 };
 
 // What the cells did in one step.
-struct Tally {
+struct StepTotals {
   static constexpr int channels = 4;
   std::int64_t objects = 0;            // the change, before any division
   std::uint32_t active = 0;            // cells in which a rule applied
-  std::uint32_t moved[channels] = {};  // objects to and from the hub, as a family numbers them
-  std::uint32_t first = none;          // the lowest cell that asks for a single gift
+  std::uint32_t moved[channels] = {};  // objects to and from the root, as a family numbers them
+  std::uint32_t first = none;          // the lowest cell that asks for a message of its own
 
-  ROTOR_HOST_DEVICE void add(const Tally& other) {
+  ROTOR_HOST_DEVICE void add(const StepTotals& other) {
     objects += other.objects;
     active += other.active;
     for (int channel = 0; channel < channels; ++channel) moved[channel] += other.moved[channel];
@@ -109,27 +114,46 @@ struct Tally {
 
 // One step of one cell among `count`. All divide in the same steps, so a second daughter's place is known.
 template <class Rules, bool Writes>
-ROTOR_HOST_DEVICE void step_cell(const Rules& rules, const Offer& offer, BasicCell<Writes> cell, std::uint32_t count,
-                                 Tally& tally) {
-  tally.active += rules.advance(cell, offer, tally) || offer.divide;
+ROTOR_HOST_DEVICE void step_cell(const Rules& rules, const Broadcast& broadcast, BasicCell<Writes> cell,
+                                 std::uint32_t count, StepTotals& totals) {
+  totals.active += rules.advance(cell, broadcast, totals) || broadcast.divide;
   if constexpr (Writes) {
-    if (!offer.divide) return;
-    const Cell twin{cell.planes, cell.stride, cell.index + count};
-    for (int plane = 0; plane < rules.planes(); ++plane) twin.set(plane, cell.get(plane));
-    rules.divide(cell, twin);
+    if (!broadcast.divide) return;
+    const Cell sibling{cell.planes, cell.stride, cell.index + count};
+    for (int plane = 0; plane < rules.planes(); ++plane) sibling.set(plane, cell.get(plane));
+    rules.divide(cell, sibling);
   }
 }
 
 template <class Rules>
-ROTOR_HOST_DEVICE Shade shade_cells(const Rules& rules, const MapWindow& window, int pixel, CellView cells,
-                                    std::uint32_t count, std::uint32_t unmarked) {
-  return shade_pixel(window, pixel, count, [&](std::uint32_t index) -> std::uint64_t {
+ROTOR_HOST_DEVICE MapValue map_cells(const Rules& rules, const MapWindow& window, int pixel, CellView cells,
+                                     std::uint32_t count, std::uint32_t unmarked) {
+  return map_pixel(window, pixel, count, [&](std::uint32_t index) -> std::uint64_t {
     const CellView cell{cells.planes, cells.stride, index};
-    if (window.shading == Shading::Charge) return static_cast<std::uint64_t>(rules.charge(cell));
-    if (window.shading == Shading::Objects) return rules.objects(cell);
+    if (window.quantity == MapQuantity::Charge) return static_cast<std::uint64_t>(rules.charge(cell));
+    if (window.quantity == MapQuantity::Objects) return rules.objects(cell);
     const std::uint32_t mark = rules.mark(cell);
     return mark != none ? mark : unmarked;
   });
 }
+
+// Room for `capacity` cells on one processor, and the loop that advances them.
+class Cells {
+ public:
+  virtual ~Cells() = default;
+
+  virtual void write_first(std::span<const Word> words) = 0;
+  virtual std::vector<Word> read(std::uint32_t index) const = 0;
+  // Advances the first `count` cells or, without `commit`, only finds whether any is active.
+  virtual StepTotals step(std::uint32_t count, const Broadcast& broadcast, bool commit) = 0;
+  virtual std::vector<MapValue> map(const MapWindow& window, std::uint32_t count, std::uint32_t unmarked) const = 0;
+};
+
+// Planes a power of two apart would all fall in the same cache sets. This keeps them on whole 128-byte lines.
+inline std::size_t plane_stride(std::size_t capacity) { return (capacity + 31) / 32 * 32 + 96; }
+
+// Copies the tables that the rules point to. A family's gpu.cu instantiates it from gpu_cells.cuh.
+template <class Rules>
+std::unique_ptr<Cells> make_gpu_cells(const Rules& rules, std::span<const Word> tables, std::size_t capacity);
 
 }  // namespace rotor::membrane

@@ -1,5 +1,5 @@
 #include "tests/app/lectures/lecture.hpp"
-#include "tests/app/membrane/workbench.hpp"
+#include "tests/app/membrane/panel_access.hpp"
 
 namespace rotor::test {
 namespace {
@@ -7,15 +7,15 @@ namespace {
 const membrane::Snapshot& after(Lecture& lecture, std::initializer_list<const char*> clicks) {
   for (const char* label : clicks) {
     lecture.click(label);
-    settled_system(lecture);
+    idle_system(lecture);
   }
-  return *bench_of(lecture).snapshot();
+  return *controller_of(lecture).snapshot();
 }
 
 void draw_formula(Lecture& lecture, int variables) {
   // The slider runs from 3 to 28.
   lecture.click("Variables", {0.02F + 0.96F * static_cast<float>(variables - 3) / 25, 0.5F});
-  ASSERT_EQ(after(lecture, {"New formula"}).problem->formula.variables, variables);
+  ASSERT_EQ(after(lecture, {"New formula"}).problem->formula().variables, variables);
 }
 
 TEST(Lectures, Membranes) {
@@ -31,15 +31,15 @@ TEST(Lectures, Membranes) {
 
   EXPECT_EQ(after(lecture, {"Formula", "Step", "Step", "Step", "Step"}).membranes, 5);
   lecture.look("generation");
-  EXPECT_EQ(after(lecture, {"To the end"}).answer->satisfiable, true);
+  EXPECT_EQ(after(lecture, {"To the end"}).answer->headline, "Satisfiable");
   lecture.look_with_and_without_controls("answer");
-  EXPECT_EQ(after(lecture, {"Tissue", "To the end"}).answer->satisfiable, true);
+  EXPECT_EQ(after(lecture, {"Tissue", "To the end"}).answer->headline, "Satisfiable");
   lecture.look("tissue");
 
   // Without a GPU these are smaller than in the lecture, to keep the test short.
   after(lecture, {"Active membranes"});
   draw_formula(lecture, gpu ? 22 : 18);
-  EXPECT_EQ(after(lecture, {"To the end"}).answer->satisfiable, true);
+  EXPECT_EQ(after(lecture, {"To the end"}).answer->headline, "Satisfiable");
   lecture.look("map");
   EXPECT_GT(lecture.pixels_of(answer_colour, "Map picture"), 100) << "green dots to click on";
   draw_formula(lecture, gpu ? 14 : 12);

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "app/ui/theme.hpp"
-#include "tests/app/membrane/workbench.hpp"
+#include "tests/app/membrane/panel_access.hpp"
 
 namespace rotor::app {
 namespace {
@@ -23,8 +23,8 @@ class MembranePanelTest : public testing::Test {
  protected:
   MembranePanelTest() { window.click("Membranes"); }
 
-  psys::Workbench& bench() { return test::bench_of(window); }
-  const Snapshot& shown() { return test::settled_system(window); }
+  psys::Controller& controller() { return test::controller_of(window); }
+  const Snapshot& shown() { return test::idle_system(window); }
 
   const Snapshot& after_click(const std::string& label, ImVec2 share = {0.5F, 0.5F}) {
     window.click(label, share);
@@ -65,7 +65,7 @@ TEST_F(MembranePanelTest, PlaysUntilItHaltsAndPausesWhenHidden) {
   EXPECT_EQ(after_click("Play").step, 24);
   window.click("Speed", {0.01F, 0.5F});
   window.press(ImGuiKey_Space);
-  psys::Workbench& hidden = bench();
+  psys::Controller& hidden = controller();
   EXPECT_TRUE(hidden.playing());
   window.press(ImGuiMod_Ctrl | ImGuiKey_Tab);
   EXPECT_FALSE(hidden.playing());
@@ -90,7 +90,7 @@ TEST_F(MembranePanelTest, SolvesATypedFormulaAndKeepsItThroughATypo) {
   EXPECT_EQ(after_click("To the end").answer->headline, "Not satisfiable");
   window.type("Formula text", "(rain | %s");
   EXPECT_EQ(shown().step, 19);
-  EXPECT_THAT(bench().error, HasSubstr("formula:1:9: expected a variable"));
+  EXPECT_THAT(controller().error, HasSubstr("formula:1:9: expected a variable"));
   window.click("Dismiss");
   EXPECT_FALSE(window.shows("Dismiss"));
 }
@@ -130,7 +130,7 @@ TEST_F(MembranePanelTest, AClickOnADotThatCoversManyMembranesZoomsToIt) {
   window.drag(place, place);
   const MapPicture& map = shown().map;
   EXPECT_EQ(map.window.level, 0);
-  EXPECT_EQ(std::ranges::count(map.shades, 2), 1);
+  EXPECT_EQ(std::ranges::count(map.values, 2), 1);
 }
 
 TEST_F(MembranePanelTest, ALongRunShowsProgressAndCanBeCancelled) {
@@ -150,7 +150,7 @@ TEST_F(MembranePanelTest, ComparesTheEnginesAndSwitchesBetweenThem) {
   EXPECT_EQ(shown().step, 1);
   EXPECT_EQ(after_click("GPU").options.processor, gpu::device().available() ? Processor::Gpu : Processor::Cpu);
   after_click("Compare");
-  const std::vector<Contestant>& all = bench().comparison()->contestants;
+  const std::vector<EngineResult>& all = controller().comparison()->engines;
   EXPECT_GT(all[3].result->peak_bytes, all[1].result->peak_bytes);
   EXPECT_GT(window.pixels_of(ui::palette().series[0], "Comparison"), 1000);
   EXPECT_GT(window.pixels_of(ui::palette().series[1], "Comparison"), 1000);
@@ -161,9 +161,9 @@ TEST_F(MembranePanelTest, AModelOfNoFamilyCannotBeMeasured) {
   shown();
   after_click("Compare");
   EXPECT_FALSE(window.shows("Measure again"));
-  bench().compare();
+  controller().compare();
   shown();
-  EXPECT_THAT(bench().comparison()->contestants.back().excuse, HasSubstr("only a formula or a number"));
+  EXPECT_THAT(controller().comparison()->engines.back().failure, HasSubstr("only a formula or a number"));
 }
 
 TEST_F(MembranePanelTest, ReloadsAChangedFileAndKeepsTheOldModelThroughAnError) {
@@ -172,20 +172,20 @@ TEST_F(MembranePanelTest, ReloadsAChangedFileAndKeepsTheOldModelThroughAnError) 
   after_click("Step");
   save("@model<transition>\ndef main() { [a --> ; }");
   window.until([&] { return window.shows("Dismiss"); });
-  EXPECT_THAT(bench().error, HasSubstr("100%s ##model.pli:2:21"));
+  EXPECT_THAT(controller().error, HasSubstr("100%s ##model.pli:2:21"));
   EXPECT_EQ(shown().step, 1);
   save(model_with(7));
-  window.until([&] { return bench().snapshot()->objects == 7; });
-  EXPECT_EQ(bench().error, "");
+  window.until([&] { return controller().snapshot()->objects == 7; });
+  EXPECT_EQ(controller().error, "");
 }
 
 TEST_F(MembranePanelTest, OpensByPathAndRefusesWhatCannotRun) {
   window.click("Model");
   window.type("Path", "tests/data/membrane/satlib_style.cnf");
-  EXPECT_EQ(shown().problem->formula.variables, 5);
+  EXPECT_EQ(shown().problem->formula().variables, 5);
   window.drop(window.home().write("big.cnf", "p cnf 50 1\n1 0"));
   EXPECT_THAT(window.await_notice("2^50"), HasSubstr("limit"));
-  EXPECT_EQ(shown().problem->formula.variables, 5);
+  EXPECT_EQ(shown().problem->formula().variables, 5);
 }
 
 TEST_F(MembranePanelTest, ASeedChangesTheChoice) {

@@ -113,11 +113,11 @@ TEST(Psys, RefusesBadInputWithStatusTwoAndNoOutput) {
       {{"psys", examples + "squares.pli", "--family", "tissue"}, ".cnf file only"},
       {{"psys", examples + "squares.pli", "--engine", "specific"}, "generic engine"},
       {{"psys", examples + "squares.pli", "--device", "gpu"}, "transition system"}};
-  for (const auto& [arguments, complaint] : cases) {
+  for (const auto& [arguments, message] : cases) {
     const Outcome outcome = rotor(arguments);
-    EXPECT_EQ(outcome.status, 2) << complaint;
+    EXPECT_EQ(outcome.status, 2) << message;
     EXPECT_EQ(outcome.out, "");
-    EXPECT_THAT(outcome.err, HasSubstr(complaint));
+    EXPECT_THAT(outcome.err, HasSubstr(message));
   }
 }
 

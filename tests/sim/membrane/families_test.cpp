@@ -11,22 +11,22 @@ namespace rotor::membrane {
 namespace {
 
 using testing::HasSubstr;
-using Pairs = std::vector<std::pair<std::uint64_t, std::uint64_t>>;
+using Pairs = std::vector<Numbers>;
 
-Pairs pairs_by_trial(std::uint64_t number) {
+Pairs pairs_by_trial(std::int64_t number) {
   Pairs pairs;
-  for (std::uint64_t x = 2; x * x <= number; ++x) {
-    if (number % x == 0) pairs.emplace_back(x, number / x);
+  for (std::int64_t x = 2; x * x <= number; ++x) {
+    if (number % x == 0) pairs.push_back({x, number / x});
   }
   return pairs;
 }
 
-void expect_solves(const Formula& formula, Family family, const EngineOptions& options) {
-  SCOPED_TRACE(spell(formula));
-  const SharedProblem problem = sat_problem("", formula, family);
+void expect_solves(const Formula& formula, const Family* family, const EngineOptions& options) {
+  SCOPED_TRACE(to_text(formula));
+  const SharedProblem problem = family_problem(*family, formula);
   const auto engine = make_engine(problem, options);
   const std::int64_t n = formula.variables, m = std::ssize(formula.clauses), models = count_models(formula);
-  const bool active = family == Family::ActiveSat;
+  const bool active = family == &family_named("active");
   while (engine->step()) {
     const std::int64_t t = engine->steps();
     ASSERT_EQ(engine->membranes(), 1 + (1U << std::min(n, active ? (t + 2) / 3 : t)));
@@ -37,19 +37,20 @@ void expect_solves(const Formula& formula, Family family, const EngineOptions& o
   EXPECT_EQ(engine->steps(), active ? 5 * n + 2 * m + 3 : 2 * n + n * m + 2 * m + 3);
   EXPECT_EQ(engine->steps(), problem->stages.back().last_step);
   const MapPoint size = map_size(engine->membranes() - 1);
-  EXPECT_EQ(std::ranges::count(engine->map({Shading::Progress, 0, 0, 0, size.x, size.y}), m + 1), models);
+  EXPECT_EQ(std::ranges::count(engine->map({MapQuantity::Progress, 0, 0, 0, size.x, size.y}), m + 1), models);
   const Answer answer = read_answer(*problem, *engine);
-  EXPECT_EQ(answer.satisfiable, models > 0);
-  EXPECT_TRUE(models == 0 ? answer.assignment.empty() : satisfies(formula, answer.assignment));
+  EXPECT_EQ(std::get<bool>(answer.values.at("satisfiable")), models > 0);
+  EXPECT_TRUE(models == 0 ? !answer.values.contains("assignment")
+                          : satisfies(formula, std::get<Numbers>(answer.values.at("assignment"))));
 }
 
-void expect_factors(std::uint64_t number, const EngineOptions& options) {
+void expect_factors(std::uint32_t number, const EngineOptions& options) {
   const SharedProblem problem = factor_problem(number);
   const auto engine = run_to_end(problem, options);
   const Pairs pairs = pairs_by_trial(number);
   const int length = static_cast<int>(std::bit_width(number)), half = (length + 1) / 2, bits = half + length - 1;
   const int steps = 3 * bits + 2 * length + half + 5 + static_cast<int>(std::ceil(std::log2(length + half)));
-  EXPECT_EQ(read_answer(*problem, *engine).factor_pairs, pairs) << number;
+  EXPECT_EQ(std::get<Pairs>(read_answer(*problem, *engine).values.at("factor_pairs")), pairs) << number;
   EXPECT_EQ(engine->steps(), steps - pairs.empty()) << number;
   EXPECT_EQ(engine->membranes(), 1 + (1U << bits)) << number;
   EXPECT_EQ(size_of(engine->membrane(0).objects), pairs.size() * bits) << number;
@@ -60,8 +61,8 @@ void expect_same_families(const EngineOptions& first, const EngineOptions& secon
   for (int trial = 0; trial < formulas; ++trial) {
     // Some formulas need several words of slots.
     const Formula formula = trial % 5 == 0 ? random_formula(random, 3, 40) : random_formula(random, 5, 6);
-    for (const Family family : {Family::ActiveSat, Family::TissueSat}) {
-      ASSERT_NO_FATAL_FAILURE(expect_same_run(sat_problem(spell(formula), formula, family), first, second));
+    for (const Family* family : families_taking(formula_input)) {
+      ASSERT_NO_FATAL_FAILURE(expect_same_run(family_problem(*family, formula), first, second));
     }
   }
   for (const int number : {4, 5, 6, 7, 9, 12, 13, 15, 16, 25, 31, 35}) {
@@ -69,11 +70,28 @@ void expect_same_families(const EngineOptions& first, const EngineOptions& secon
   }
 }
 
+TEST(Families, ReadTheirInputAndRunAsPlannedOnEveryEngine) {
+  for (const Family* family : families()) {
+    const InputType& type = *family->input;
+    const SharedProblem problem = family_problem(*family, type.parse(type.field.initial_text));
+    EXPECT_EQ(type.to_text(problem->input), type.field.initial_text);
+    const auto engine = run_to_end(problem);
+    EXPECT_EQ(engine->steps(), problem->stages.back().last_step) << family->name;
+    for (const auto& [key, value] : read_answer(*problem, *engine).values) {
+      EXPECT_THAT(type.answer_keys, testing::Contains(key));
+    }
+    for (const EngineOptions& options : {specific_cpu, specific_gpu, generic_gpu}) {
+      if (!unavailable_reason(*problem, options.kind, options.processor))
+        expect_same_run(problem, generic_cpu, options);
+    }
+  }
+}
+
 TEST(SatFamilies, AgreeWithBruteForceAndTheirFormulas) {
   Random random(1);
   for (int trial = 0; trial < 60; ++trial) {
     const Formula formula = random_formula(random, 6, 10);
-    for (const Family family : {Family::ActiveSat, Family::TissueSat}) {
+    for (const Family* family : families_taking(formula_input)) {
       expect_solves(formula, family, generic_cpu);
       expect_solves(formula, family, {.seed = trial});
       expect_solves(formula, family, specific_cpu);
@@ -82,7 +100,7 @@ TEST(SatFamilies, AgreeWithBruteForceAndTheirFormulas) {
 }
 
 TEST(SatFamilies, SpecificEnginesShareLargeRunsAmongThreads) {
-  for (const Family family : {Family::ActiveSat, Family::TissueSat}) {
+  for (const Family* family : families_taking(formula_input)) {
     expect_solves(random_3sat(16, 60, 2), family, {.kind = EngineKind::Specific, .threads = 3});
   }
 }
@@ -118,7 +136,7 @@ TEST(SpecificEngines, EqualTheGenericOneConfigurationByConfiguration) {
 }
 
 TEST(SpecificEngines, NameTheRulesOfTheCellThatCarriesTheAnswer) {
-  const SharedProblem problem = sat_problem("", read_typed_formula(Source("", "(a|b)&!a")), Family::TissueSat);
+  const SharedProblem problem = sat_problem(read_typed_formula(Source("", "(a|b)&!a")), "tissue");
   const auto generic = make_engine(problem, generic_cpu), specific = make_engine(problem, specific_cpu);
   while (generic->step() && specific->step()) {
     for (std::size_t index = 0; index < generic->membranes(); ++index) {
@@ -128,22 +146,22 @@ TEST(SpecificEngines, NameTheRulesOfTheCellThatCarriesTheAnswer) {
 }
 
 TEST(SpecificEngines, HaveNoMoreSlotsThanInitialObjects) {
-  const Formula formula = random_3sat(5, 12, 3);
-  for (const SharedProblem& problem :
-       {sat_problem("", formula, Family::ActiveSat), sat_problem("", formula, Family::TissueSat), factor_problem(35)}) {
+  for (const Family* family : families()) {
+    const SharedProblem problem = family_problem(*family, family->input->of_size(7));
+    if (best_kind(*problem) != EngineKind::Specific) continue;
     const auto engine = make_engine(problem, specific_cpu);
     const std::size_t initial = size_of(problem->model.membranes[1].objects);
     EXPECT_EQ(engine->slots(1), std::vector<bool>(initial, true));
     while (engine->step()) {
       ASSERT_EQ(engine->slots(1).size(), initial);
-      if (problem->family == Family::TissueSat) continue;
+      if (problem->model.is_tissue()) continue;
       ASSERT_EQ(std::ranges::count(engine->slots(1), true), size_of(engine->membrane(1).objects));
     }
   }
 }
 
 TEST(Engines, RunTheSameAfterAReset) {
-  const SharedProblem problem = sat_problem("", random_3sat(4, 8, 1), Family::TissueSat);
+  const SharedProblem problem = sat_problem(random_3sat(4, 8, 1), "tissue");
   for (const EngineOptions& options : {specific_cpu, EngineOptions{.seed = 5}}) {
     const auto engine = run_to_end(problem, options);
     const std::string first = outcome(problem->model, *engine);
@@ -156,7 +174,7 @@ TEST(Engines, RunTheSameAfterAReset) {
 }
 
 TEST(Engines, RefuseAFamilyThatCannotFitButRunItsFirstSteps) {
-  const SharedProblem problem = sat_problem("", random_3sat(30, 10, 1), Family::ActiveSat);
+  const SharedProblem problem = sat_problem(random_3sat(30, 10, 1));
   for (EngineOptions options : {generic_cpu, specific_cpu}) {
     options.memory = 1'000'000;
     EXPECT_THAT(test::refusal([&] { make_engine(problem, options); }), HasSubstr("needs 1073741825 membranes"));
@@ -179,9 +197,9 @@ TEST(Engines, SayWhatTheyCannotRun) {
   EXPECT_THAT(why(program("membrane_division", "@mu = [[[]'3]'2]'1;"), generic_gpu), HasSubstr("two levels"));
   EXPECT_THAT(why(program("tissue_psystems", "@mu = [[]'1]'0;"), generic_gpu), HasSubstr("a tissue"));
   EXPECT_THAT(why(factor_problem(6), generic_gpu), HasSubstr("cooperative"));
-  EXPECT_THAT(why(sat_problem("", random_3sat(40, 2, 1), Family::ActiveSat), specific_cpu), HasSubstr("2^31"));
+  EXPECT_THAT(why(sat_problem(random_3sat(40, 2, 1)), specific_cpu), HasSubstr("2^31"));
   for (const char* number : {"3", "2097152", "-6", "1e3", "", "99999999999999999999"}) {
-    EXPECT_THAT(test::refusal([&] { factor_problem(read_number_to_factor(number)); }), HasSubstr("from 4 to 2097151"));
+    EXPECT_THAT(test::refusal([&] { family_named("factor").input->parse(number); }), HasSubstr("from 4 to 2097151"));
   }
 }
 
@@ -205,11 +223,11 @@ TEST(Assets, RunAsTheyAreWithoutWarnings) {
 }
 
 TEST(Measurement, ShowsTheSpecificEngineSmallerAndDenser) {
-  const SharedProblem problem = sat_problem("", random_3sat(6, 12, 1), Family::ActiveSat);
+  const SharedProblem problem = sat_problem(random_3sat(6, 12, 1));
   const auto always = [](double) { return true; };
   const Measurement generic = *measure(problem, generic_cpu, always),
                     specific = *measure(problem, specific_cpu, always);
-  EXPECT_EQ(generic.answer.assignment, specific.answer.assignment);
+  EXPECT_EQ(generic.answer.values, specific.answer.values);
   EXPECT_EQ(generic.layout.size(), problem->model.alphabet.size());
   EXPECT_EQ(specific.layout.size(), 37);
   EXPECT_GT(generic.peak_bytes, 10 * specific.peak_bytes);
@@ -225,8 +243,7 @@ TEST(SpecificGpu, EqualsTheCpuConfigurationByConfiguration) {
 TEST(SpecificGpu, EqualsTheCpuWithMoreCellsThanThreads) {
   SKIP_WITHOUT_GPU();
   const Formula formula = random_3sat(19, 24, 5);
-  for (const SharedProblem& problem : {sat_problem("", formula, Family::ActiveSat),
-                                       sat_problem("", formula, Family::TissueSat), factor_problem(8051)}) {
+  for (const SharedProblem& problem : {sat_problem(formula), sat_problem(formula, "tissue"), factor_problem(8051)}) {
     const auto cpu = make_engine(problem, specific_cpu), gpu = make_engine(problem, specific_gpu);
     Random random(3);
     while (cpu->step()) {
@@ -245,10 +262,10 @@ TEST(GenericGpu, SolvesSatAsTheCpuDoes) {
   SKIP_WITHOUT_GPU();
   Random random(2);
   for (int trial = 0; trial < 6; ++trial) {
-    expect_same_run(sat_problem("", random_formula(random, 5, 8), Family::ActiveSat), generic_cpu, generic_gpu);
+    expect_same_run(sat_problem(random_formula(random, 5, 8)), generic_cpu, generic_gpu);
   }
-  expect_solves(random_3sat(13, 40, 1), Family::ActiveSat, generic_gpu);
-  expect_solves(random_3sat(6, 20, 1), Family::ActiveSat, {.processor = Processor::Gpu, .seed = 4});
+  expect_solves(random_3sat(13, 40, 1), &family_named("active"), generic_gpu);
+  expect_solves(random_3sat(6, 20, 1), &family_named("active"), {.processor = Processor::Gpu, .seed = 4});
 }
 
 }  // namespace

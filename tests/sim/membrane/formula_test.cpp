@@ -10,8 +10,8 @@ Formula dimacs(std::string_view text) { return read_dimacs(Source("f.cnf", text)
 Formula typed(std::string_view text) { return read_typed_formula(Source("formula", text)); }
 
 TEST(Dimacs, ReadsBenchmarksAsTheyAreWritten) {
-  const SharedProblem problem = open_problem("tests/data/membrane/satlib_style.cnf", Family::ActiveSat);
-  EXPECT_EQ(problem->formula.clauses, (Clauses{{1, 2}, {-2}, {-1, 3, 4}, {-1, -4}, {-3, 5}, {2, -2}, {1, 3, -5}}));
+  const SharedProblem problem = open_problem("tests/data/membrane/satlib_style.cnf", family_named("active"));
+  EXPECT_EQ(problem->formula().clauses, (Clauses{{1, 2}, {-2}, {-1, 3, 4}, {-1, -4}, {-3, 5}, {2, -2}, {1, 3, -5}}));
   EXPECT_THAT(problem->model.warnings, testing::IsEmpty());
   EXPECT_EQ(read_answer(*problem, *run_to_end(problem)).detail, "x1, x3, x5 true; x2, x4 false");
 }
@@ -35,7 +35,7 @@ TEST(Dimacs, WarnsOfAWrongClauseCount) {
               testing::ElementsAre(HasSubstr("promises 2 clause(s), but the file holds 1")));
 }
 
-TEST(Dimacs, NamesThePlaceOfAMistake) {
+TEST(Dimacs, NamesThePlaceOfAnError) {
   const char* const cases[][2] = {{"p cnf 2 1\n1 x 0", "f.cnf:2:3: expected a literal"},
                                   {"p cnf 2 1\n1 -3 0", "f.cnf:2:3: the header declares only 2"},
                                   {"p wcnf 2 1", "f.cnf:1:3: expected a header"},
@@ -53,7 +53,7 @@ TEST(Dimacs, NamesThePlaceOfAMistake) {
 TEST(TypedFormula, ReadsTheUsualSpellings) {
   for (const char* text : {"(rain | !sun) & (sun)", " (rain||~sun)&&sun ", "(rain or not sun) and sun",
                            "(rain+-sun)(sun)", "(rain ∨ ¬sun) ∧ (sun)"}) {
-    EXPECT_EQ(spell(typed(text)), "(rain | !sun) & (sun)") << text;
+    EXPECT_EQ(to_text(typed(text)), "(rain | !sun) & (sun)") << text;
   }
   EXPECT_EQ(typed("order | note | !!android").clauses, (Clauses{{1, 2, 3}}));
 }

@@ -108,7 +108,7 @@ TEST(Generic, StopsAtItsLastWholeStepWhenMemoryRunsOut) {
 TEST(Generic, TellsWhatTheLastStepDid) {
   const SharedProblem problem = program("membrane_division", "@mu = [[a, x*3]'2]'1; [x --> y]'2; [a]'2 --> +[b] -[c];");
   const auto last = run_to_end(problem)->last_step(2);
-  EXPECT_EQ(spell(problem->model, last->before.objects), "a, x*3");
+  EXPECT_EQ(to_text(problem->model, last->before.objects), "a, x*3");
   EXPECT_THAT(last->firings, testing::ElementsAre(Firing{0, 3}, Firing{1, 1}));
 }
 

@@ -104,19 +104,19 @@ TEST(PLingua, RefusesRulesThatDoNotFitTheModel) {
                                   {"tissue_psystems", "[a --> b]'1;", "a tissue rule is"},
                                   {"tissue_psystems", "[a]'1 <--> [b]'1;", "must differ"},
                                   {"tissue_psystems", "@ms(0) = a; [a]'0 <--> [#]'1;", "endlessly"}};
-  for (const auto& [model, rule, complaint] : cases) {
+  for (const auto& [model, rule, message] : cases) {
     EXPECT_THAT(error_in(model, std::string("@mu = [[]'1]'0;\n") + rule),
-                testing::AllOf(HasSubstr("test.pli:4:"), HasSubstr(complaint)));
+                testing::AllOf(HasSubstr("test.pli:4:"), HasSubstr(message)));
   }
 }
 
-TEST(PLingua, RefusesMistakesInRunning) {
+TEST(PLingua, RefusesErrorsInRunning) {
   const char* const cases[][2] = {
       {"@ms(1) = a;", "never sets the membrane structure"}, {"call other();", "no module called 'other'"},
       {"call main(1);", "takes 0 argument(s), not 1"},      {"let x = 1/0;", "division by zero"},
       {"let x = @log(0);", "not a finite number"},          {"@ms(1) = a*(-1);", "cannot have -1 copies"},
       {"@ms(1) = a{0.5};", "whole number, not 0.5"},        {"/* open", "never closed"}};
-  for (const auto& [main, complaint] : cases) EXPECT_THAT(error_in("transition", main), HasSubstr(complaint));
+  for (const auto& [main, message] : cases) EXPECT_THAT(error_in("transition", main), HasSubstr(message));
 }
 
 TEST(PLingua, RefusesWhatIsPastALimit) {
@@ -139,7 +139,7 @@ TEST(PLingua, RefusesWhatIsPastALimit) {
       {"let x = 1 : 1 <= i <= 1" + repeated(", 1 <= i <= 1", 5000) + ";", "nested too deeply"},
       {"let $s = \"x\"; let $s = $s + $s : 1 <= i <= 99;", "limit of 256 characters"},
       {repeated("a", 1000), "limit of 256 characters"}};
-  for (const auto& [main, complaint] : cases) EXPECT_THAT(error_in("transition", main), HasSubstr(complaint));
+  for (const auto& [main, message] : cases) EXPECT_THAT(error_in("transition", main), HasSubstr(message));
   EXPECT_THAT(error_in("transition", "for (;;) {}", true), HasSubstr("operations"));
 }
 

@@ -38,8 +38,7 @@ SharedProblem problem_of(const json& reference) {
     return plingua_problem("b1.pli", fmt::format("{} def main() {{ sat({}, {}); {} }}", data("sat_tissue_b1.pli"),
                                                  formula.variables, formula.clauses.size(), input));
   }
-  return sat_problem("", read_dimacs(Source("", dimacs)),
-                     reference["family"] == "A" ? Family::ActiveSat : Family::TissueSat);
+  return sat_problem(read_dimacs(Source("", dimacs)), reference["family"] == "A" ? "active" : "tissue");
 }
 
 void expect_trace(const std::string& name, const EngineOptions& options) {

@@ -11,19 +11,17 @@ using Kind = Session::Event::Kind;
 class SessionTest : public testing::Test {
  protected:
   std::shared_ptr<const Snapshot> settle() {
-    while (!session.settled()) std::this_thread::yield();
+    while (!session.idle()) std::this_thread::yield();
     return session.snapshot();
   }
 
-  void load(const SharedProblem& problem, const EngineWish& wish = {}) {
-    session.load([problem] { return problem; }, wish);
+  void load(const SharedProblem& problem, const EnginePreference& preference = {}) {
+    session.load([problem] { return problem; }, preference);
     settle();
     session.take_events();
   }
 
-  static SharedProblem example() {
-    return sat_problem("", read_typed_formula(Source("", "(a|b)&!a")), Family::ActiveSat);
-  }
+  static SharedProblem example() { return sat_problem(read_typed_formula(Source("", "(a|b)&!a"))); }
 
   static std::string text_of(const ShownObjects& shown) {
     std::string text;
@@ -55,7 +53,7 @@ TEST_F(SessionTest, StepsBothWaysAndRunsToTheAnswer) {
 
 TEST_F(SessionTest, ShowsWhatChangedInAMembrane) {
   load(example());
-  session.look_at(2, {});
+  session.set_view(2, {});
   session.go_to(3);
   const Inspection inspection = settle()->inspection;
   EXPECT_EQ(text_of(inspection.membrane.contents), "d2! r2,2! x1,1 ");
@@ -114,11 +112,10 @@ TEST_F(SessionTest, ComparesEveryEngineThatCanRun) {
   load(example());
   session.compare();
   settle();
-  for (const Contestant& contestant : session.comparison()->contestants) {
-    const bool can_run = contestant.processor == Processor::Cpu || gpu::device().available();
-    ASSERT_EQ(contestant.result.has_value(), can_run);
-    EXPECT_THAT(can_run ? contestant.result->answer.headline : contestant.excuse,
-                HasSubstr(can_run ? "Satisfiable" : "NVIDIA"));
+  for (const EngineResult& entry : session.comparison()->engines) {
+    const bool can_run = entry.processor == Processor::Cpu || gpu::device().available();
+    ASSERT_EQ(entry.result.has_value(), can_run);
+    EXPECT_THAT(can_run ? entry.result->answer.headline : entry.failure, HasSubstr(can_run ? "Satisfiable" : "NVIDIA"));
   }
 }
 

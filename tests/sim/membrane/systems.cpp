@@ -10,15 +10,15 @@ namespace rotor::membrane {
 namespace {
 
 std::string compact(const Model& model, const Multiset& objects) {
-  std::string text = objects.empty() ? "" : spell(model, objects);
+  std::string text = objects.empty() ? "" : to_text(model, objects);
   std::erase(text, ' ');
   return text;
 }
 
 void expect_same_membrane(const Model& model, const Membrane& a, const Membrane& b) {
   if (a == b) return;
-  FAIL() << spell(a.charge) << '[' << spell(model, a.objects) << "] in " << a.parent << " differs from\n"
-         << spell(b.charge) << '[' << spell(model, b.objects) << "] in " << b.parent;
+  FAIL() << to_text(a.charge) << '[' << to_text(model, a.objects) << "] in " << a.parent << " differs from\n"
+         << to_text(b.charge) << '[' << to_text(model, b.objects) << "] in " << b.parent;
 }
 
 void expect_same_state(const Problem& problem, Engine& a, Engine& b, Random& random) {
@@ -39,8 +39,8 @@ void expect_same_state(const Problem& problem, Engine& a, Engine& b, Random& ran
   }
   const MapPoint size = map_size(a.membranes());
   const MapWindow window{
-      static_cast<Shading>(random.below(3)), static_cast<int>(random.below(2)), 0, 0, size.x, size.y};
-  ASSERT_EQ(a.map(window), b.map(window)) << "shading " << static_cast<int>(window.shading);
+      static_cast<MapQuantity>(random.below(3)), static_cast<int>(random.below(2)), 0, 0, size.x, size.y};
+  ASSERT_EQ(a.map(window), b.map(window)) << "quantity " << static_cast<int>(window.quantity);
 }
 
 }  // namespace
@@ -49,6 +49,12 @@ SharedProblem program(std::string_view model, std::string_view main, bool versio
   return plingua_problem("test.pli", fmt::format("@model<{}>{}\ndef main() {{\n{}\n}}", model,
                                                  version5 ? " @include <transition_model.pli>" : "", main));
 }
+
+SharedProblem sat_problem(const Formula& formula, std::string_view family) {
+  return family_problem(family_named(family), formula);
+}
+
+SharedProblem factor_problem(std::uint64_t number) { return family_problem(family_named("factor"), number); }
 
 std::unique_ptr<Engine> run_to_end(const SharedProblem& problem, const EngineOptions& options) {
   std::unique_ptr<Engine> engine = make_engine(problem, options);
@@ -61,7 +67,7 @@ std::string outcome(const Model& model, const Engine& engine) {
   std::vector<std::string> membranes;
   for (std::size_t index = 0; index < engine.membranes(); ++index) {
     const Membrane membrane = engine.membrane(index);
-    membranes.push_back(fmt::format("{}[{}]{}", membrane.charge == Charge::Neutral ? "" : spell(membrane.charge),
+    membranes.push_back(fmt::format("{}[{}]{}", membrane.charge == Charge::Neutral ? "" : to_text(membrane.charge),
                                     compact(model, membrane.objects), model.labels[membrane.label]));
   }
   std::ranges::sort(membranes);
@@ -96,7 +102,7 @@ Formula random_formula(Random& random, int max_variables, int max_clauses) {
   return read_dimacs(Source("random.cnf", text));
 }
 
-bool satisfies(const Formula& formula, const std::vector<int>& assignment) {
+bool satisfies(const Formula& formula, const Numbers& assignment) {
   return std::ranges::all_of(formula.clauses, [&](const Clause& clause) {
     return std::ranges::any_of(clause, [&](int literal) { return assignment.at(std::abs(literal) - 1) == literal; });
   });
@@ -105,7 +111,7 @@ bool satisfies(const Formula& formula, const std::vector<int>& assignment) {
 int count_models(const Formula& formula) {
   int models = 0;
   for (int bits = 0; bits < 1 << formula.variables; ++bits) {
-    std::vector<int> assignment;
+    Numbers assignment;
     for (int v = 1; v <= formula.variables; ++v) assignment.push_back((bits >> (v - 1) & 1) != 0 ? v : -v);
     models += satisfies(formula, assignment);
   }

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "sim/membrane/answer.hpp"
+#include "sim/membrane/family.hpp"
 #include "sim/membrane/random.hpp"
 #include "tests/helpers/helpers.hpp"
 
@@ -11,6 +11,9 @@ namespace rotor::membrane {
 
 // A model whose main has this body.
 SharedProblem program(std::string_view model, std::string_view main, bool version5 = false);
+
+SharedProblem sat_problem(const Formula& formula, std::string_view family = "active");
+SharedProblem factor_problem(std::uint64_t number);
 
 std::unique_ptr<Engine> run_to_end(const SharedProblem& problem, const EngineOptions& options = {});
 
@@ -24,7 +27,7 @@ void expect_same_run(const SharedProblem& problem, const EngineOptions& first, c
 
 // Clauses of any length, the empty one and those with both signs of a variable among them.
 Formula random_formula(Random& random, int max_variables, int max_clauses);
-bool satisfies(const Formula& formula, const std::vector<int>& assignment);
+bool satisfies(const Formula& formula, const Numbers& assignment);
 int count_models(const Formula& formula);
 
 // Rules of all five types that compete for a few objects, in a skin with `children` membranes.

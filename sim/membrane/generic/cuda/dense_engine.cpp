@@ -1,4 +1,4 @@
-#include "sim/membrane/generic/cuda/dense_engine.hpp"
+#include "sim/membrane/generic/dense_engine.hpp"
 
 #include <algorithm>
 #include <array>
@@ -50,7 +50,7 @@ class DenseEngine final : public Engine {
         products_(rules_.products.size()),
         marks_(problem_->progress.marks.size()),
         choices_(capacity),
-        places_(capacity + 1),
+        offsets_(capacity + 1),
         scratch_(dense::scan_scratch_bytes(capacity)),
         report_(dense::Inbox + length_) {
     for (Half& half : halves_)
@@ -82,7 +82,7 @@ class DenseEngine final : public Engine {
   bool step() override {
     if (halted()) return false;
     dense::place_daughters(rows(0), tables(), choices_.data(), scan(), stream_);
-    const std::uint64_t totals = read(places_, size_);
+    const std::uint64_t totals = read(offsets_, size_);
     const std::size_t size = (totals & UINT32_MAX) + (totals >> 32);
     if (size > capacity_) {
       throw LimitReached(
@@ -90,7 +90,7 @@ class DenseEngine final : public Engine {
     }
     last_.reset();
     report_.zero(stream_);
-    dense::execute(rows(0), tables(), choices_.data(), places_.data(), rows(1), report_.data(), stream_);
+    dense::execute(rows(0), tables(), choices_.data(), offsets_.data(), rows(1), report_.data(), stream_);
     std::vector<std::uint64_t> report(report_.size());
     report_.download(report, stream_);
     if (report[dense::Overflowed] != 0) {
@@ -113,7 +113,7 @@ class DenseEngine final : public Engine {
   Membrane membrane(std::size_t index) const override { return index == 0 ? outer_.skin : read_row(0, index - 1); }
   Multiset environment() const override { return outer_.environment; }
   std::size_t bytes() const override { return capacity_ * dense_bytes_per_membrane(model_); }
-  std::vector<bool> slots(std::size_t index) const override { return alphabet_slots(model_, membrane(index).objects); }
+  std::vector<bool> slots(std::size_t index) const override { return alphabet_slots(model_, membrane(index)); }
 
   std::optional<LastStep> last_step(std::size_t index) const override {
     if (!last_ || index == 0) return last_;
@@ -130,13 +130,13 @@ class DenseEngine final : public Engine {
     return last;
   }
 
-  std::vector<Shade> map(const MapWindow& window) const override {
-    std::vector<Shade> shades(static_cast<std::size_t>(window.width) * window.height);
-    const gpu::Buffer<Shade> on_device(shades.size());
-    dense::shade(rows(0), window, marks_.size() == 0 ? nullptr : marks_.data(), problem_->progress.unmarked(steps_),
-                 on_device.data(), stream_);
-    on_device.download(shades, stream_);
-    return shades;
+  std::vector<MapValue> map(const MapWindow& window) const override {
+    std::vector<MapValue> values(static_cast<std::size_t>(window.width) * window.height);
+    const gpu::Buffer<MapValue> on_device(values.size());
+    dense::draw_map(rows(0), window, marks_.size() == 0 ? nullptr : marks_.data(), problem_->progress.unmarked(steps_),
+                    on_device.data(), stream_);
+    on_device.download(values, stream_);
+    return values;
   }
 
  private:
@@ -150,7 +150,7 @@ class DenseEngine final : public Engine {
             static_cast<std::uint32_t>(size_)};
   }
   dense::Tables tables() const { return {entries_.data(), ranked_rules_.data(), products_.data()}; }
-  dense::Scan scan() const { return {places_.data(), scratch_.data(), scratch_.bytes()}; }
+  dense::Scan scan() const { return {offsets_.data(), scratch_.data(), scratch_.bytes()}; }
 
   template <class T>
   T read(const gpu::Buffer<T>& buffer, std::size_t index) const {
@@ -192,13 +192,13 @@ class DenseEngine final : public Engine {
     }
     report_.zero(stream_);
     dense::choose_locally(rows(0), tables(), choices_.data(), report_.data(), stream_);
-    SkinChoice choice = share_out_skin();
+    SkinChoice choice = select_in_skin();
     choice.any_applies = choice.any_applies || read(report_, dense::AnyApplies) != 0;
     return next_.emplace(std::move(choice));
   }
 
   // The skin's own rules and its children's send-in rules take its objects in order of rank.
-  SkinChoice share_out_skin() {
+  SkinChoice select_in_skin() {
     SkinChoice choice{outer_.skin.objects};
     std::vector<std::pair<Rank, Item*>> takers;
     for (Item& item : choice.remaining) {
@@ -211,9 +211,9 @@ class DenseEngine final : public Engine {
       const Rule& rule = model_.rules[rules_.order[rank]];
       Count times = 0;
       if (!rule.outside.takes.empty()) {
-        dense::offer_send_in(rows(0), kind_of(rule.label, rule.charge), rank, item->count, choices_.data(), scan(),
-                             stream_);
-        times = std::min(item->count, read(places_, size_));
+        dense::assign_send_in(rows(0), kind_of(rule.label, rule.charge), rank, item->count, choices_.data(), scan(),
+                              stream_);
+        times = std::min(item->count, read(offsets_, size_));
       } else if (rule.charge == outer_.skin.charge && !(rule.exclusive && std::exchange(sent_out, true))) {
         times = rule.exclusive ? 1 : item->count;
         choice.firings.push_back({rules_.order[rank], times});
@@ -256,7 +256,7 @@ class DenseEngine final : public Engine {
   gpu::Buffer<Item> products_;
   gpu::Buffer<std::uint32_t> marks_;
   gpu::Buffer<Rank> choices_;
-  gpu::Buffer<std::uint64_t> places_;
+  gpu::Buffer<std::uint64_t> offsets_;
   gpu::Buffer<std::byte> scratch_;
   gpu::Buffer<std::uint64_t> report_;
   std::array<Half, 2> halves_;  // now, and one step ago
@@ -277,7 +277,7 @@ std::unique_ptr<Engine> make_dense_engine(const SharedProblem& problem, const En
   const std::size_t initial = model.membranes.size() - 1;
   const std::size_t fitting = std::min(options.memory / dense_bytes_per_membrane(model), limits::membranes - 1);
   if (initial > fitting) refuse("the initial membranes do not fit in {} of GPU memory", format_bytes(options.memory));
-  const bool divides = std::ranges::count(model.rules, Fate::Divides, &Rule::fate) > 0;
+  const bool divides = std::ranges::count(model.rules, MembraneAction::Divide, &Rule::action) > 0;
   return std::make_unique<DenseEngine>(problem, options, membranes != 0 ? membranes - 1 : divides ? fitting : initial);
 }
 

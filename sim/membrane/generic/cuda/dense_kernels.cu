@@ -67,29 +67,30 @@ __global__ void choose_kernel(Rows rows, Tables tables, Rank* choices, std::uint
   if (applies && report[AnyApplies] == 0) report[AnyApplies] = 1;
 }
 
-__global__ void want_kernel(Rows rows, std::uint32_t kind, Rank rank, const Rank* choices, std::uint64_t* places) {
+__global__ void want_kernel(Rows rows, std::uint32_t kind, Rank rank, const Rank* choices, std::uint64_t* offsets) {
   const std::size_t row = thread_index();
-  if (row <= rows.size) places[row] = row < rows.size && rows.membranes[row].kind == kind && choices[row] > rank;
+  if (row <= rows.size) offsets[row] = row < rows.size && rows.membranes[row].kind == kind && choices[row] > rank;
 }
 
-__global__ void grant_kernel(Rows rows, Rank rank, Count supply, Rank* choices, const std::uint64_t* places) {
+__global__ void grant_kernel(Rows rows, Rank rank, Count supply, Rank* choices, const std::uint64_t* offsets) {
   const std::size_t row = thread_index();
-  if (row < rows.size && places[row + 1] > places[row] && places[row] < supply) choices[row] = rank;
+  if (row < rows.size && offsets[row + 1] > offsets[row] && offsets[row] < supply) choices[row] = rank;
 }
 
-__global__ void fate_kernel(Rows rows, Tables tables, const Rank* choices, std::uint64_t* places) {
+__global__ void count_daughters_kernel(Rows rows, Tables tables, const Rank* choices, std::uint64_t* offsets) {
   const std::size_t row = thread_index();
   if (row > rows.size) return;
-  const Fate fate = row == rows.size       ? Fate::Dissolves
-                    : choices[row] == none ? Fate::Stays
-                                           : tables.rules[choices[row]].fate;
-  places[row] = std::uint64_t{fate != Fate::Dissolves} | std::uint64_t{fate == Fate::Divides} << 32;
+  const MembraneAction action = row == rows.size       ? MembraneAction::Dissolve
+                                : choices[row] == none ? MembraneAction::Keep
+                                                       : tables.rules[choices[row]].action;
+  offsets[row] = std::uint64_t{action != MembraneAction::Dissolve} | std::uint64_t{action == MembraneAction::Divide}
+                                                                         << 32;
 }
 
 // Where one membrane's objects go: to one row, to two if it divides, or to the skin if it dissolves.
 struct Destination {
   std::uint32_t* first = nullptr;
-  std::uint32_t* twin = nullptr;
+  std::uint32_t* sibling = nullptr;
   std::uint64_t* report = nullptr;
   std::uint64_t objects = 0;
 
@@ -106,7 +107,7 @@ struct Destination {
 
   __device__ void add(Symbol symbol, std::uint64_t count) {
     add_to(first, symbol, count);
-    if (twin != nullptr) add_to(twin, symbol, count);
+    if (sibling != nullptr) add_to(sibling, symbol, count);
   }
 };
 
@@ -118,13 +119,15 @@ __device__ std::uint32_t* open_row(const Rows& rows, std::size_t row, DenseMembr
 }
 
 __device__ std::uint64_t execute_row(const Rows& now, std::uint32_t row, const Tables& tables, Rank chosen,
-                                     const std::uint64_t* places, const Rows& next, std::uint64_t* report) {
+                                     const std::uint64_t* offsets, const Rows& next, std::uint64_t* report) {
   const std::uint32_t kind = now.membranes[row].kind;
   const DenseRule rule = chosen == none ? DenseRule{.new_kind = kind} : tables.rules[chosen];
   Destination to{.report = report};
-  if (rule.fate != Fate::Dissolves) to.first = open_row(next, places[row] & UINT32_MAX, {rule.new_kind, row, chosen});
-  if (rule.fate == Fate::Divides) {
-    to.twin = open_row(next, (places[now.size] & UINT32_MAX) + (places[row] >> 32), {rule.twin_kind, row, chosen});
+  if (rule.action != MembraneAction::Dissolve)
+    to.first = open_row(next, offsets[row] & UINT32_MAX, {rule.new_kind, row, chosen});
+  if (rule.action == MembraneAction::Divide) {
+    to.sibling =
+        open_row(next, (offsets[now.size] & UINT32_MAX) + (offsets[row] >> 32), {rule.sibling_kind, row, chosen});
   }
   __syncwarp();
 
@@ -141,28 +144,28 @@ __device__ std::uint64_t execute_row(const Rows& now, std::uint32_t row, const T
   });
   if (lane() == 0) {
     if (rule.first_product != rule.end_product) to.add_to(to.first, tables.products[rule.first_product].symbol, 1);
-    if (rule.to_twin != none) to.add_to(to.twin, rule.to_twin, 1);
+    if (rule.to_sibling != none) to.add_to(to.sibling, rule.to_sibling, 1);
     if (rule.to_outside != none) atomic_add(report + Inbox + rule.to_outside, 1);
   }
   return to.objects;
 }
 
-__global__ void execute_kernel(Rows now, Tables tables, const Rank* choices, const std::uint64_t* places, Rows next,
+__global__ void execute_kernel(Rows now, Tables tables, const Rank* choices, const std::uint64_t* offsets, Rows next,
                                std::uint64_t* report) {
   const std::size_t row = thread_index() / warp_size;
   if (row >= now.size) return;
-  std::uint64_t objects = execute_row(now, row, tables, choices[row], places, next, report);
+  std::uint64_t objects = execute_row(now, row, tables, choices[row], offsets, next, report);
   for (int distance = warp_size / 2; distance > 0; distance /= 2)
     objects += __shfl_xor_sync(all_lanes, objects, distance);
   if (lane() == 0) atomic_add(report + Objects, objects);
 }
 
-__global__ void shade_kernel(Rows rows, MapWindow window, const std::uint32_t* marks, std::uint32_t unmarked,
-                             Shade* shades) {
+__global__ void map_kernel(Rows rows, MapWindow window, const std::uint32_t* marks, std::uint32_t unmarked,
+                           MapValue* values) {
   const std::size_t pixel = thread_index() / warp_size;
   if (pixel >= static_cast<std::size_t>(window.width) * window.height) return;
-  const Shade shade = shade_pixel(window, static_cast<int>(pixel), rows.size, [&](std::uint32_t row) -> std::uint64_t {
-    if (window.shading == Shading::Charge) return rows.membranes[row].kind % charge_kinds;
+  const MapValue value = map_pixel(window, static_cast<int>(pixel), rows.size, [&](std::uint32_t row) -> std::uint64_t {
+    if (window.quantity == MapQuantity::Charge) return rows.membranes[row].kind % charge_kinds;
     std::uint64_t objects = 0;
     std::uint32_t mark = none;
     for_each_present(rows, row, [&](Symbol symbol, std::uint32_t count) {
@@ -173,13 +176,13 @@ __global__ void shade_kernel(Rows rows, MapWindow window, const std::uint32_t* m
       objects += __shfl_xor_sync(all_lanes, objects, distance);
       mark = min(mark, __shfl_xor_sync(all_lanes, mark, distance));
     }
-    return window.shading == Shading::Objects ? objects : mark != none ? mark : unmarked;
+    return window.quantity == MapQuantity::Objects ? objects : mark != none ? mark : unmarked;
   });
-  if (lane() == 0) shades[pixel] = shade;
+  if (lane() == 0) values[pixel] = value;
 }
 
 void prefix_sum(Scan scan, std::size_t rows, cudaStream_t stream) {
-  ROTOR_CUDA(cub::DeviceScan::ExclusiveSum(scan.scratch, scan.scratch_bytes, scan.places, rows + 1, stream));
+  ROTOR_CUDA(cub::DeviceScan::ExclusiveSum(scan.scratch, scan.scratch_bytes, scan.offsets, rows + 1, stream));
 }
 
 }  // namespace
@@ -194,27 +197,27 @@ void choose_locally(Rows rows, Tables tables, Rank* choices, std::uint64_t* repo
   launch(choose_kernel, std::size_t{rows.size} * warp_size, stream, rows, tables, choices, report);
 }
 
-void offer_send_in(Rows rows, std::uint32_t kind, Rank rank, Count supply, Rank* choices, Scan scan,
-                   cudaStream_t stream) {
-  launch(want_kernel, rows.size, stream, rows, kind, rank, choices, scan.places);
+void assign_send_in(Rows rows, std::uint32_t kind, Rank rank, Count supply, Rank* choices, Scan scan,
+                    cudaStream_t stream) {
+  launch(want_kernel, rows.size, stream, rows, kind, rank, choices, scan.offsets);
   prefix_sum(scan, rows.size, stream);
-  launch(grant_kernel, rows.size, stream, rows, rank, supply, choices, scan.places);
+  launch(grant_kernel, rows.size, stream, rows, rank, supply, choices, scan.offsets);
 }
 
 void place_daughters(Rows rows, Tables tables, const Rank* choices, Scan scan, cudaStream_t stream) {
-  launch(fate_kernel, rows.size, stream, rows, tables, choices, scan.places);
+  launch(count_daughters_kernel, rows.size, stream, rows, tables, choices, scan.offsets);
   prefix_sum(scan, rows.size, stream);
 }
 
-void execute(Rows now, Tables tables, const Rank* choices, const std::uint64_t* places, Rows next,
+void execute(Rows now, Tables tables, const Rank* choices, const std::uint64_t* offsets, Rows next,
              std::uint64_t* report, cudaStream_t stream) {
-  launch(execute_kernel, std::size_t{now.size} * warp_size, stream, now, tables, choices, places, next, report);
+  launch(execute_kernel, std::size_t{now.size} * warp_size, stream, now, tables, choices, offsets, next, report);
 }
 
-void shade(Rows rows, MapWindow window, const std::uint32_t* marks, std::uint32_t unmarked, Shade* shades,
-           cudaStream_t stream) {
+void draw_map(Rows rows, MapWindow window, const std::uint32_t* marks, std::uint32_t unmarked, MapValue* values,
+              cudaStream_t stream) {
   const std::size_t pixels = static_cast<std::size_t>(window.width) * window.height;
-  launch(shade_kernel, pixels * warp_size, stream, rows, window, marks, unmarked, shades);
+  launch(map_kernel, pixels * warp_size, stream, rows, window, marks, unmarked, values);
 }
 
 }  // namespace rotor::membrane::dense

@@ -4,7 +4,7 @@
 
 namespace rotor::membrane {
 
-// The rules of a cell labelled 2 in families/sat_tissue.pli.
+// The rules of a cell labelled 2 in sat_tissue.pli.
 // Each variable has a slot that holds its a, then T or F; each literal, in order of clause, has one that holds its s
 // and then its r. The counter d also gives b, the second subscript of T and F, and how many t and f have been made.
 struct TissueSatRules {
@@ -17,7 +17,7 @@ struct TissueSatRules {
     Word holds_yes : 1;
     Word unused : 3;
   };
-  enum Gift { GiveCounters = 1, GiveYes };
+  enum Message { GiveCounters = 1, GiveYes };
   enum Channel { Taken, SentYes };
   // Planes: bit i - 1 of `values` is set for F{i}; `cursor` is the first word of literals that may hold a true one.
   static constexpr int values = 1, cursor = 2, literals = 3;
@@ -41,35 +41,35 @@ struct TissueSatRules {
   }
 
   template <class AnyCell>
-  ROTOR_HOST_DEVICE bool advance(AnyCell cell, const Offer& offer, Tally& tally) const {
+  ROTOR_HOST_DEVICE bool advance(AnyCell cell, const Broadcast& broadcast, StepTotals& totals) const {
     auto h = cell.template header<Header>();
     if (h.stuck) return false;
     const Word d = h.d;
     bool applied = true;
     if (d == 0) {
-      applied = take_counters(h, offer, tally);
+      applied = take_counters(h, broadcast, totals);
     } else if (d < marked) {
       if (d < synchronised) {
-        tally.objects += yielding(d);
+        totals.objects += yielding(d);
       } else if (!h.all_marked) {
-        h.all_marked = !mark_literal(cell, tally);
+        h.all_marked = !mark_literal(cell, totals);
       }
       ++h.d;
     } else if (d < counted) {
-      applied = pass_clause(cell, h, tally);
+      applied = pass_clause(cell, h, totals);
     } else {
-      applied = answer(cell.index, h, offer, tally);
+      applied = answer(cell.index, h, broadcast, totals);
     }
     cell.set_header(h);
     return applied;
   }
 
-  ROTOR_HOST_DEVICE void divide(Cell first, Cell twin) const {
+  ROTOR_HOST_DEVICE void divide(Cell first, Cell sibling) const {
     auto h = first.header<Header>();
-    twin.set(values, first.get(values) | Word{1} << h.divided);
+    sibling.set(values, first.get(values) | Word{1} << h.divided);
     ++h.divided;
     first.set_header(h);
-    twin.set_header(h);
+    sibling.set_header(h);
   }
 
   ROTOR_HOST_DEVICE Charge charge(CellView /*cell*/) const { return Charge::Neutral; }
@@ -88,11 +88,11 @@ struct TissueSatRules {
   }
 
  private:
-  ROTOR_HOST_DEVICE bool take_counters(Header& h, const Offer& offer, Tally& tally) const {
-    if (offer.gift != GiveCounters) return false;
+  ROTOR_HOST_DEVICE bool take_counters(Header& h, const Broadcast& broadcast, StepTotals& totals) const {
+    if (broadcast.message != GiveCounters) return false;
     h.d = variables + 1;
-    ++tally.moved[Taken];
-    ++tally.objects;
+    ++totals.moved[Taken];
+    ++totals.objects;
     return true;
   }
 
@@ -105,7 +105,7 @@ struct TissueSatRules {
   }
 
   template <class AnyCell>
-  ROTOR_HOST_DEVICE bool mark_literal(AnyCell cell, Tally& tally) const {
+  ROTOR_HOST_DEVICE bool mark_literal(AnyCell cell, StepTotals& totals) const {
     const Word assignment = cell.get(values);
     for (int word = static_cast<int>(cell.get(cursor)); word < words; cell.set(cursor, ++word)) {
       Word truths = 0;
@@ -114,34 +114,34 @@ struct TissueSatRules {
       if (slot == 0) continue;
       cell.set(literals + word, held ^ slot);
       cell.set(marks() + word, cell.get(marks() + word) | slot);
-      --tally.objects;
+      --totals.objects;
       return true;
     }
     return false;
   }
 
   template <class AnyCell>
-  ROTOR_HOST_DEVICE bool pass_clause(AnyCell cell, Header& h, Tally& tally) const {
+  ROTOR_HOST_DEVICE bool pass_clause(AnyCell cell, Header& h, StepTotals& totals) const {
     const Word clause = h.d - marked;
     h.stuck = !cell.flip_first_slot(marks(), tables[clause], tables[clause + 1], true);
     if (h.stuck) return false;
     ++h.d;
-    --tally.objects;
-    if (h.d == counted && cell.index < tally.first) tally.first = cell.index;
+    --totals.objects;
+    if (h.d == counted && cell.index < totals.first) totals.first = cell.index;
     return true;
   }
 
-  ROTOR_HOST_DEVICE bool answer(std::uint32_t index, Header& h, const Offer& offer, Tally& tally) const {
+  ROTOR_HOST_DEVICE bool answer(std::uint32_t index, Header& h, const Broadcast& broadcast, StepTotals& totals) const {
     if (h.holds_yes) {
       h.holds_yes = 0;
-      ++tally.moved[SentYes];
-      --tally.objects;
+      ++totals.moved[SentYes];
+      --totals.objects;
       return true;
     }
-    if (offer.gift != GiveYes || offer.chosen != index) return false;
+    if (broadcast.message != GiveYes || broadcast.chosen != index) return false;
     h.gave_d = h.holds_yes = 1;
-    ++tally.moved[Taken];
-    ++tally.objects;
+    ++totals.moved[Taken];
+    ++totals.objects;
     return true;
   }
 };

@@ -14,39 +14,38 @@ using namespace membrane;
 enum class View { membranes, map, comparison };
 
 // What the panel's controls act on and its views read: the session, its latest snapshot, and the user's choices.
-class Workbench {
+class Controller {
  public:
-  explicit Workbench(Notices& notices) : notices_(notices) {}
+  explicit Controller(Notices& notices) : notices_(notices) {}
 
   // A bad input leaves the running system alone and becomes `error`.
-  void load(std::function<SharedProblem()> source, std::filesystem::path watched = {});
-  void load_formula(const std::string& text);
+  void load(std::function<SharedProblem()> source, const std::filesystem::path& watched = {});
+  void load_text(const InputType& type, const std::string& text);
   void load_random_formula(int variables, int clauses);
-  void load_number(const std::string& text);
-  void load_asset(std::string_view path);
   void load_file(const std::filesystem::path& file);
   // Waits a moment for the latest load, and returns its error if it has failed by then. A slow one goes on.
   std::optional<std::string> await_load();
 
-  Family sat_family() const { return sat_family_; }
-  void set_sat_family(Family family);
-  const EngineWish& wish() const { return wish_; }
-  void set_wish(const EngineWish& wish);
+  // The family chosen for inputs of this type.
+  const Family& family(const InputType& type) const;
+  void set_family(const Family& family);
+  const EnginePreference& preference() const { return preference_; }
+  void set_preference(const EnginePreference& preference);
 
   // Each of these ends playing.
-  void go_to(std::int64_t step);
-  void go_by(std::int64_t steps);
-  void run_to_end();
-  void stop();
-  void compare();
+  void go_to(std::int64_t step) { pause().go_to(step); }
+  void go_by(std::int64_t steps) { pause().go_by(steps); }
+  void run_to_end() { pause().run_to_end(); }
+  void stop() { pause().cancel(); }
+  void compare() { pause().compare(); }
   void toggle_playing();
   bool playing() const { return playing_; }
 
-  // Once a frame: takes the session's news, plays on, and tells it what to look at.
+  // Once a frame: takes the session's results, advances playback, and tells it what to show.
   void update();
   // Reloads the open file if it has changed. Returns whether it has.
   bool watch_file();
-  bool busy() const { return playing_ || !session_.settled() || session_.snapshot() != snapshot_; }
+  bool busy() const { return playing_ || !session_.idle() || session_.snapshot() != snapshot_; }
 
   // Null until a system has loaded.
   const std::shared_ptr<const Snapshot>& snapshot() const { return snapshot_; }
@@ -58,18 +57,19 @@ class Workbench {
   View view = View::membranes;
   std::size_t inspected = 0;
   MapRequest map;
-  double steps_a_second = 2;
+  double steps_per_second = 2;
   std::string error;
 
  private:
-  void take_news();
-  void play_on();
+  Session& pause();
+  void take_results();
+  void advance_playback();
 
   Notices& notices_;
   Session session_;
   std::shared_ptr<const Snapshot> snapshot_;
-  EngineWish wish_;
-  Family sat_family_ = Family::ActiveSat;
+  EnginePreference preference_;
+  std::map<const InputType*, const Family*> families_;
   std::uint64_t random_formulas_ = 0;
   bool playing_ = false;
   Stopwatch since_played_;

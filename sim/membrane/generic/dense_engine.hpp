@@ -1,12 +1,8 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
+#include "sim/membrane/engine.hpp"
 
-#include "sim/membrane/model.hpp"
-
-// What the generic GPU engine knows of a model. This part needs no CUDA.
+// The generic GPU engine, and its tables of rules. Only make_dense_engine needs CUDA.
 namespace rotor::membrane {
 
 // Why the generic GPU engine cannot take the model, or nothing if it can.
@@ -31,12 +27,12 @@ struct DenseEntry {
 };
 
 struct DenseRule {
-  Fate fate = Fate::Stays;
+  MembraneAction action = MembraneAction::Keep;
   std::uint32_t new_kind = 0;
-  std::uint32_t twin_kind = 0;
+  std::uint32_t sibling_kind = 0;
   Symbol taken = none;  // from inside
   Symbol to_outside = none;
-  Symbol to_twin = none;
+  Symbol to_sibling = none;
   std::uint32_t first_product = 0;  // what stays inside
   std::uint32_t end_product = 0;
 };
@@ -51,5 +47,10 @@ struct DenseRules {
   std::vector<Item> products;
   std::vector<std::vector<Rank>> skin_takers;  // by symbol: the skin's own rules, and the send-in rules
 };
+
+// Every membrane has a count for every symbol, and all memory is taken at the start:
+// for `membranes` of them or, if that is 0, for as many as the model may come to have.
+std::unique_ptr<Engine> make_dense_engine(const SharedProblem& problem, const EngineOptions& options,
+                                          std::size_t membranes);
 
 }  // namespace rotor::membrane

@@ -1,17 +1,20 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/membrane/specific/blueprint.hpp"
+#include "sim/membrane/families/active_sat/rules.hpp"
+#include "sim/membrane/families/sat.hpp"
+#include "sim/membrane/specific/specific_model.hpp"
 
 namespace rotor::membrane {
 namespace {
 
 using Rules = ActiveSatRules;
+constexpr EngineKind generic = EngineKind::Generic, specific = EngineKind::Specific;
 
-class ActiveSat final : public Blueprint {
+class ActiveSat final : public SpecificModelOf<Rules> {
  public:
   explicit ActiveSat(const Formula& formula)
-      : n_(formula.variables), m_(static_cast<int>(formula.clauses.size())), slots_(formula) {
+      : SpecificModelOf({}), n_(formula.variables), m_(static_cast<int>(formula.clauses.size())), slots_(formula) {
     rules_ = {static_cast<Word>(n_), static_cast<Word>(m_), slots_.words()};
     tables_ = slots_.clause_starts;
     tables_.resize(rules_.falsified_table(n_, false));
@@ -19,11 +22,7 @@ class ActiveSat final : public Blueprint {
       const auto& literal = slots_.literals[slot];
       fill_slot(&tables_[rules_.falsified_table(literal.variable - 1, !literal.negated)], slot);
     }
-    rules_.tables = tables_.data();
   }
-
-  AnyRules rules() const override { return rules_; }
-  std::span<const Word> tables() const override { return tables_; }
 
   std::vector<Word> first_cell() const override {
     std::vector<Word> words(rules_.planes());
@@ -55,21 +54,21 @@ class ActiveSat final : public Blueprint {
     return full;
   }
 
-  void reset_hub() override { skin_ = {}; }
+  void reset_root() override { skin_ = {}; }
 
-  Offer offer(std::int64_t steps) const override {
-    const bool lends_d = skin_.d > 0 && skin_.d_index < n_;
-    const int gift = lends_d ? Rules::GiveD : skin_.e > 0 ? Rules::GiveE : skin_.r > 0 ? Rules::GiveR : 0;
-    return {steps % 3 == 0 && steps / 3 < n_, gift};
+  Broadcast broadcast(std::int64_t steps) const override {
+    const bool sends_d = skin_.d > 0 && skin_.d_index < n_;
+    const int message = sends_d ? Rules::GiveD : skin_.e > 0 ? Rules::GiveE : skin_.r > 0 ? Rules::GiveR : 0;
+    return {steps % 3 == 0 && steps / 3 < n_, message};
   }
 
-  bool step_hub(std::int64_t steps, const Tally* cells) override {
+  bool step_root(std::int64_t steps, const StepTotals* cells) override {
     Skin next = skin_;
     apply_own_rules(next);
     const bool applied = next != skin_;
     if (cells == nullptr) return applied;
-    const int gift = offer(steps).gift;
-    (gift == Rules::GiveD ? next.d : gift == Rules::GiveE ? next.e : next.r) -= cells->moved[Rules::Taken];
+    const int message = broadcast(steps).message;
+    (message == Rules::GiveD ? next.d : message == Rules::GiveE ? next.e : next.r) -= cells->moved[Rules::Taken];
     next.d += cells->moved[Rules::SentD];
     next.d_index += cells->moved[Rules::SentD] > 0;
     next.r += cells->moved[Rules::SentR];
@@ -78,13 +77,13 @@ class ActiveSat final : public Blueprint {
     return applied;
   }
 
-  Charge describe_hub(Contents& hub, Contents& environment) const override {
-    hub.add(skin_.d, "d", skin_.d_index);
-    hub.add(skin_.e, "e");
-    hub.add(skin_.r, "r", 1, 2 * n_);
-    hub.add(skin_.c_arrived, "c", m_ + 1);
-    hub.add(skin_.c_counted, "c", m_ + 2);
-    hub.add(skin_.t, "t");
+  Charge describe_root(Contents& root, Contents& environment) const override {
+    root.add(skin_.d, "d", skin_.d_index);
+    root.add(skin_.e, "e");
+    root.add(skin_.r, "r", 1, 2 * n_);
+    root.add(skin_.c_arrived, "c", m_ + 1);
+    root.add(skin_.c_counted, "c", m_ + 2);
+    root.add(skin_.t, "t");
     environment.add(skin_.sent_t, "t");
     environment.add(skin_.sent_yes, "yes");
     environment.add(skin_.sent_no, "no");
@@ -125,13 +124,45 @@ class ActiveSat final : public Blueprint {
   int n_;
   int m_;
   LiteralSlots slots_;
-  std::vector<Word> tables_;
-  Rules rules_;
   Skin skin_;
 };
 
+std::string object_of(const LiteralSlots::Literal& literal) {
+  return fmt::format("{}{{{},{}}}", literal.negated ? "nx" : "x", literal.clause, literal.variable);
+}
+
+void plan(Problem& problem) {
+  const int n = problem.divisions = problem.formula().variables, m = static_cast<int>(problem.formula().clauses.size());
+  problem.stages = {
+      {"generation", 3 * n - 1, "every membrane divides on each variable and drops the literals made false"},
+      {"synchronisation", 5 * n - 1, "each r, a true literal, ages until all have the same subscript"},
+      {"checking", 5 * n + 2 * m - 1, "c counts the clauses; a membrane stops at its first false one"},
+      {"output", 5 * n + 2 * m + 3, "the skin answers yes if any membrane passed every clause"}};
+  problem.progress = {.goal = static_cast<std::uint32_t>(m), .decided_from = 5 * n - 1};
+  for (int j = 0; j < m; ++j) problem.mark(fmt::format("c{{{}}}", j + 1), j);
+}
+
+// No object holds the assignment. The bits of a membrane's number say which daughter it was at each division.
+Candidate candidate(const Problem& problem, const Engine& engine, std::size_t index) {
+  Numbers assignment;
+  for (int v = 1; v <= divisions_so_far(engine); ++v) assignment.push_back(((index - 1) >> (v - 1) & 1) != 0 ? -v : v);
+  return sat_candidate(problem, assignment);
+}
+
 }  // namespace
 
-std::unique_ptr<Blueprint> active_sat_blueprint(const Formula& formula) { return std::make_unique<ActiveSat>(formula); }
+extern const Family active_sat{
+    .name = "active",
+    .title = "Active membranes",
+    .summary = "Solve it with charged membranes in a skin",
+    .model_file = "active_sat/sat_active.pli",
+    .input = &formula_input,
+    .steps_per_division = 3,
+    .benchmarks = {{12, generic}, {12}, {16, generic}, {16}, {22}, {24, specific, true}, {26, specific, true}},
+    .main_module = [](const Input& input) { return sat_main_module(input, object_of); },
+    .plan = plan,
+    .answer = sat_answer,
+    .candidate = candidate,
+    .specific_model = make_specific_model<ActiveSat, Formula>};
 
 }  // namespace rotor::membrane

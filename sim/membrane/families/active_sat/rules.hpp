@@ -4,7 +4,7 @@
 
 namespace rotor::membrane {
 
-// The rules of a membrane labelled 2 in families/sat_active.pli.
+// The rules of a membrane labelled 2 in sat_active.pli.
 // Each literal of the formula has a slot of one bit, in order of clause, which holds its x and then its r. The
 // subscripts that change in step with each other are the counters of the header.
 struct ActiveSatRules {
@@ -17,7 +17,7 @@ struct ActiveSatRules {
     Word age : 7;       // steps spent neutral, in each of which every r{j,k} moves on to k + 1
     Word passed : 15;   // clauses checked: r{j,2n} has become r{j - passed,2n}
   };
-  enum Gift { GiveD = 1, GiveE, GiveR };
+  enum Message { GiveD = 1, GiveE, GiveR };
   enum Channel { Taken, SentD, SentR, SentC };
   static constexpr Word neutral = 0, positive = 1, negative = 2;
   static constexpr int slots = 1;  // the first plane of them
@@ -34,27 +34,27 @@ struct ActiveSatRules {
   }
 
   template <class AnyCell>
-  ROTOR_HOST_DEVICE bool advance(AnyCell cell, const Offer& offer, Tally& tally) const {
+  ROTOR_HOST_DEVICE bool advance(AnyCell cell, const Broadcast& broadcast, StepTotals& totals) const {
     auto h = cell.template header<Header>();
     if (h.stuck) return false;
     bool applied = true;
     if (h.charge == neutral) {
-      applied = wait(h, offer, tally);
+      applied = wait(h, broadcast, totals);
     } else if (h.holds_d) {
-      resolve_variable(cell, h, tally);
+      resolve_variable(cell, h, totals);
     } else {
-      applied = check_clause(cell, h, offer, tally);
+      applied = check_clause(cell, h, broadcast, totals);
     }
     cell.set_header(h);
     return applied;
   }
 
-  ROTOR_HOST_DEVICE void divide(Cell first, Cell twin) const {
+  ROTOR_HOST_DEVICE void divide(Cell first, Cell sibling) const {
     auto h = first.header<Header>();
     h.charge = positive;
     first.set_header(h);
     h.charge = negative;
-    twin.set_header(h);
+    sibling.set_header(h);
   }
 
   ROTOR_HOST_DEVICE Charge charge(CellView cell) const { return static_cast<Charge>(cell.header<Header>().charge); }
@@ -68,45 +68,45 @@ struct ActiveSatRules {
   }
 
  private:
-  ROTOR_HOST_DEVICE bool wait(Header& h, const Offer& offer, Tally& tally) const {
+  ROTOR_HOST_DEVICE bool wait(Header& h, const Broadcast& broadcast, StepTotals& totals) const {
     const bool ages = Word{h.age} < 4 * variables - 2;
     h.age += ages;
-    if (offer.gift == GiveD) {
+    if (broadcast.message == GiveD) {
       h.holds_d = 1;
-    } else if (offer.gift == GiveE) {
+    } else if (broadcast.message == GiveE) {
       h.holds_c = 1;
       h.charge = positive;
     } else {
       return ages;
     }
-    ++tally.moved[Taken];
-    ++tally.objects;
+    ++totals.moved[Taken];
+    ++totals.objects;
     return true;
   }
 
   template <class AnyCell>
-  ROTOR_HOST_DEVICE void resolve_variable(AnyCell cell, Header& h, Tally& tally) const {
+  ROTOR_HOST_DEVICE void resolve_variable(AnyCell cell, Header& h, StepTotals& totals) const {
     const Word* falsified = tables + falsified_table(h.resolved, h.charge == negative);
     for (int word = 0; word < words; ++word) {
       if (falsified[word] == 0) continue;
       const Word held = cell.get(slots + word);
-      tally.objects -= count_bits(held & falsified[word]);
+      totals.objects -= count_bits(held & falsified[word]);
       cell.set(slots + word, held & ~falsified[word]);
     }
     ++h.resolved;
     h.holds_d = 0;
     h.charge = neutral;
-    ++tally.moved[SentD];
-    --tally.objects;
+    ++totals.moved[SentD];
+    --totals.objects;
   }
 
   template <class AnyCell>
-  ROTOR_HOST_DEVICE bool check_clause(AnyCell cell, Header& h, const Offer& offer, Tally& tally) const {
+  ROTOR_HOST_DEVICE bool check_clause(AnyCell cell, Header& h, const Broadcast& broadcast, StepTotals& totals) const {
     if (h.charge == negative) {
-      if (offer.gift == GiveR && cell.flip_first_slot(slots, tables[h.passed], tables[h.passed + 1], false)) {
+      if (broadcast.message == GiveR && cell.flip_first_slot(slots, tables[h.passed], tables[h.passed + 1], false)) {
         h.charge = positive;
-        ++tally.moved[Taken];
-        ++tally.objects;
+        ++totals.moved[Taken];
+        ++totals.objects;
       }
       ++h.passed;
       return true;
@@ -114,15 +114,15 @@ struct ActiveSatRules {
     if (h.passed == clauses) {
       h.holds_c = 0;
       h.stuck = 1;
-      ++tally.moved[SentC];
+      ++totals.moved[SentC];
     } else if (cell.flip_first_slot(slots, tables[h.passed], tables[h.passed + 1], true)) {
       h.charge = negative;
-      ++tally.moved[SentR];
+      ++totals.moved[SentR];
     } else {
       h.stuck = 1;
       return false;
     }
-    --tally.objects;
+    --totals.objects;
     return true;
   }
 };

@@ -4,7 +4,7 @@
 
 namespace rotor::membrane {
 
-// The rules of a membrane labelled 2 in families/factorization.pli.
+// The rules of a membrane labelled 2 in factorization.pli.
 // A plane holds the slots of one letter, a bit for each subscript, so one instruction applies a whole row of rules.
 // All the countdowns, and the second subscript of Z, follow from the header's clock.
 struct FactorizationRules {
@@ -34,35 +34,35 @@ struct FactorizationRules {
   ROTOR_HOST_DEVICE int planes() const { return row(Letters, 0); }
 
   template <class AnyCell>
-  ROTOR_HOST_DEVICE bool advance(AnyCell cell, const Offer& /*offer*/, Tally& tally) const {
+  ROTOR_HOST_DEVICE bool advance(AnyCell cell, const Broadcast& /*broadcast*/, StepTotals& totals) const {
     auto h = cell.template header<Header>();
     const int t = h.clock;
     // The last m counts down longest.
     bool applied = t < output + bits - 1;
     if (t < multiply) {
-      erase_products(cell, t, tally);
+      erase_products(cell, t, totals);
     } else if (t < compare) {
-      multiply_and_order(cell, t, tally);
+      multiply_and_order(cell, t, totals);
     } else if (t < compare + 2) {
-      cancel(cell, h, t == compare + 1, tally);
+      cancel(cell, h, t == compare + 1, totals);
     } else if (t < erase) {
-      tally.objects -= h.bad / 2;
+      totals.objects -= h.bad / 2;
       h.bad -= h.bad / 2;
     } else if (t < output) {
-      delete_digit(cell, h, tally);
+      delete_digit(cell, h, totals);
     } else if (t < output + bits) {
-      applied |= send_digit(cell, t - output, tally);
+      applied |= send_digit(cell, t - output, totals);
     }
     h.clock += applied;
     cell.set_header(h);
     return applied;
   }
 
-  ROTOR_HOST_DEVICE void divide(Cell first, Cell twin) const {
+  ROTOR_HOST_DEVICE void divide(Cell first, Cell sibling) const {
     const Word bit = Word{1} << (first.header<Header>().clock - 1);
     first.set(Erasing, first.get(Erasing) | bit);
-    twin.set(Erasing, first.get(Erasing));
-    twin.set(Values, first.get(Values) | bit);
+    sibling.set(Erasing, first.get(Erasing));
+    sibling.set(Values, first.get(Values) | bit);
   }
 
   ROTOR_HOST_DEVICE Charge charge(CellView /*cell*/) const { return Charge::Neutral; }
@@ -125,7 +125,7 @@ struct FactorizationRules {
   }
 
   template <class AnyCell>
-  ROTOR_HOST_DEVICE void erase_products(AnyCell cell, int t, Tally& tally) const {
+  ROTOR_HOST_DEVICE void erase_products(AnyCell cell, int t, StepTotals& totals) const {
     const Word erasing = cell.get(Erasing);
     if (erasing == 0) return;
     const Word ones = erasing & cell.get(Values), zeros = erasing ^ ones;
@@ -134,43 +134,43 @@ struct FactorizationRules {
       const Word bit = lowest_bit(left);
       const int v = count_bits(bit - 1), k = t - v - 1;
       if (v < x_bits) {
-        tally.objects -= count_bits(take(cell, row(P, v), Word{1} << k));
+        totals.objects -= count_bits(take(cell, row(P, v), Word{1} << k));
         if (k == length - 2) done |= bit;
       } else if (k < x_bits) {
-        tally.objects -= count_bits(take(cell, row(Q, k), bit >> x_bits));
+        totals.objects -= count_bits(take(cell, row(Q, k), bit >> x_bits));
       } else {
         done |= bit;
         used_u |= bit;
       }
     }
     if (done == 0) return;
-    tally.objects -= count_bits(take(cell, U, used_u));
+    totals.objects -= count_bits(take(cell, U, used_u));
     cell.set(Erasing, erasing ^ done);
     cell.set(Digits, cell.get(Digits) | done);
   }
 
   // Takes the objects that stand at the same subscript in both planes, and returns those subscripts.
   template <class AnyCell>
-  ROTOR_HOST_DEVICE static Word pair_up(AnyCell cell, int plane, int other_plane, Tally& tally) {
+  ROTOR_HOST_DEVICE static Word pair_up(AnyCell cell, int plane, int other_plane, StepTotals& totals) {
     const Word pairs = take(cell, plane, cell.get(other_plane));
     take(cell, other_plane, pairs);
-    tally.objects -= count_bits(pairs);
+    totals.objects -= count_bits(pairs);
     return pairs;
   }
 
   template <class AnyCell>
-  ROTOR_HOST_DEVICE void multiply_and_order(AnyCell cell, int t, Tally& tally) const {
+  ROTOR_HOST_DEVICE void multiply_and_order(AnyCell cell, int t, StepTotals& totals) const {
     Counts<s_digits> s(cell, S);
     Counts<w_digits> w(cell, W);
     const int merged = s.merge_pairs() + w.merge_pairs();
-    tally.objects -= merged;
+    totals.objects -= merged;
     if (t == multiply) {
-      for (int i = 0; i < x_bits; ++i) cell.set(row(B, i), pair_up(cell, row(A, i), row(P, i), tally));
-      const Word made = pair_up(cell, C, U, tally);
+      for (int i = 0; i < x_bits; ++i) cell.set(row(B, i), pair_up(cell, row(A, i), row(P, i), totals));
+      const Word made = pair_up(cell, C, U, totals);
       s.add(made & low_bits(x_bits));
       s.add(made >> x_bits);
     } else if (t == multiply + 1) {
-      for (int i = 0; i < x_bits; ++i) w.add(pair_up(cell, row(B, i), row(Q, i), tally) << i);
+      for (int i = 0; i < x_bits; ++i) w.add(pair_up(cell, row(B, i), row(Q, i), totals) << i);
     } else if (merged == 0) {
       return;
     }
@@ -180,44 +180,44 @@ struct FactorizationRules {
 
   // By now no s or w has a second copy.
   template <class AnyCell>
-  ROTOR_HOST_DEVICE void cancel(AnyCell cell, Header& h, bool leftovers, Tally& tally) const {
+  ROTOR_HOST_DEVICE void cancel(AnyCell cell, Header& h, bool leftovers, StepTotals& totals) const {
     if (!leftovers) {
-      const int cancelled = count_bits(pair_up(cell, N, W, tally));
+      const int cancelled = count_bits(pair_up(cell, N, W, totals));
       const int ordered = count_bits(take(cell, S, Word{1} << (length - 1)));
       h.holds_f -= ordered;
-      tally.objects -= cancelled + 2 * ordered;
+      totals.objects -= cancelled + 2 * ordered;
       return;
     }
-    const int missing = count_bits(pair_up(cell, E, N, tally));
-    h.bad = missing + count_bits(pair_up(cell, E, W, tally)) + h.holds_f;
-    tally.objects -= h.holds_f;
+    const int missing = count_bits(pair_up(cell, E, N, totals));
+    h.bad = missing + count_bits(pair_up(cell, E, W, totals)) + h.holds_f;
+    totals.objects -= h.holds_f;
     h.holds_z -= h.holds_f;
     h.holds_f = 0;
   }
 
   template <class AnyCell>
-  ROTOR_HOST_DEVICE void delete_digit(AnyCell cell, Header& h, Tally& tally) const {
+  ROTOR_HOST_DEVICE void delete_digit(AnyCell cell, Header& h, StepTotals& totals) const {
     if (h.holds_y && h.bad > 0) {
       --h.bad;
       h.holds_y = 0;
       h.holds_k = 1;
-      --tally.objects;
+      --totals.objects;
     } else if (h.holds_k && take(cell, Digits, Word{1} << h.k) != 0) {
       ++h.k;
-      --tally.objects;
+      --totals.objects;
     }
   }
 
   template <class AnyCell>
-  ROTOR_HOST_DEVICE bool send_digit(AnyCell cell, int v, Tally& tally) const {
+  ROTOR_HOST_DEVICE bool send_digit(AnyCell cell, int v, StepTotals& totals) const {
     const Word bit = Word{1} << v;
     if ((cell.get(Digits) & bit) == 0) return false;
     take(cell, Digits, bit);
     take(cell, M, bit);
     const bool one = (cell.get(Values) & bit) != 0;
-    tally.moved[SentZero] += !one;
-    tally.moved[SentOne] += one;
-    tally.objects -= 2;
+    totals.moved[SentZero] += !one;
+    totals.moved[SentOne] += one;
+    totals.objects -= 2;
     return true;
   }
 };

@@ -1,0 +1,6 @@
+#include "sim/membrane/families/factorization/rules.hpp"
+#include "sim/membrane/specific/gpu_cells.cuh"
+
+namespace rotor::membrane {
+template std::unique_ptr<Cells> make_gpu_cells(const FactorizationRules&, std::span<const Word>, std::size_t);
+}  // namespace rotor::membrane
