@@ -1,3 +1,4 @@
+# The libraries and fonts. cmake/setup.sh has the compilers, which plain CMake may take from the system instead.
 name: rotor
 channels:
   - conda-forge
@@ -6,11 +7,16 @@ dependencies:
   - imgui=1.92.3
   - implot=0.17
   - glfw=3.5
+  - libgl-devel
   - glm
   - cli11
   - fmt
   - libhwy
   - reproc-cpp
+  - libpng
+  - nlohmann_json
+  - tomlplusplus
   - zlib
+  - gtest
   - font-inter
   - font-ttf-source-code-pro

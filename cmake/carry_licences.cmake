@@ -22,8 +22,8 @@ endfunction()
 
 # `toolkit` is empty in a build without CUDA.
 function(carry_licences folder prefixes toolkit)
-  set(from_conda cli11 fmt font-inter font-ttf-source-code-pro glfw glm imgui implot libhwy libiconv libvulkan-loader
-                 libzlib sdl2 sdl3)
+  set(from_conda cli11 fmt font-inter font-ttf-source-code-pro glfw glm imgui implot libhwy libiconv libpng libvulkan-loader
+                 libzlib nlohmann_json reproc reproc-cpp sdl2 sdl3 tomlplusplus)
   if(toolkit)
     list(APPEND from_conda cccl)
     set(eula "${toolkit}/EULA.txt")
@@ -35,11 +35,9 @@ function(carry_licences folder prefixes toolkit)
     conda_licences(texts ${name} "${prefixes}")
     carry_licence(${folder} ${name} "${texts}")
   endforeach()
-  foreach(name libstb0 libstdc++6 libtomlplusplus-dev nlohmann-json3-dev python3-glad)
-    carry_licence(${folder} ${name} /usr/share/doc/${name}/copyright)
-  endforeach()
-  # Debian's files refer to these.
-  foreach(name GPL-3 Apache-2.0)
-    carry_licence(${folder} common /usr/share/common-licenses/${name})
-  endforeach()
+  # GCC's libraries keep theirs in the environment, as an exception to a licence that they do not include.
+  list(TRANSFORM prefixes APPEND /share/licenses/libstdc++)
+  find_file(exception RUNTIME.LIBRARY.EXCEPTION PATHS ${prefixes} NO_DEFAULT_PATH)
+  carry_licence(${folder} libstdc++ "${exception}")
+  carry_licence(${folder} libstdc++ /usr/share/common-licenses/GPL-3)
 endfunction()

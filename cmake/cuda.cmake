@@ -34,7 +34,7 @@ set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA_STANDARD 20)
 if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.9)
-  message(FATAL_ERROR "Rotor needs CUDA 12.9 or later. Build with -DROTOR_CUDA=OFF, or let ./run install nvcc.")
+  message(FATAL_ERROR "Rotor needs CUDA 12.9 or later. Build with -DROTOR_CUDA=OFF, or with ./run.")
 endif()
 
 # The static runtime opens the driver only when asked, so one program serves machines with and without it.

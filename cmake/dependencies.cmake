@@ -1,3 +1,9 @@
+# conda-forge's libraries may need its C++ library, which is newer than that of the system's compiler.
+find_library(PREFIX_STDCXX stdc++ PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES lib NO_DEFAULT_PATH)
+if(PREFIX_STDCXX)
+  link_libraries(${PREFIX_STDCXX})
+endif()
+
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(fmt CONFIG REQUIRED)
@@ -10,8 +16,9 @@ find_package(implot CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+find_package(PNG REQUIRED)
+set(OpenGL_GL_PREFERENCE LEGACY)  # the libGL that Dear ImGui links
+find_package(OpenGL REQUIRED)
 
 # CLI11's implementation is compiled once, not in every command.
 file(CONFIGURE OUTPUT generated/cli11.cpp CONTENT [[
@@ -31,12 +38,3 @@ file(CONFIGURE OUTPUT generated/cli11.cpp CONTENT [[
 add_library(rotor_cli11 STATIC ${CMAKE_BINARY_DIR}/generated/cli11.cpp)
 target_compile_definitions(rotor_cli11 PUBLIC CLI11_COMPILE)
 target_link_libraries(rotor_cli11 PUBLIC CLI11::CLI11)
-
-find_program(GLAD_GENERATOR glad REQUIRED)
-set(glad_dir ${CMAKE_BINARY_DIR}/generated/glad)
-add_custom_command(
-  OUTPUT ${glad_dir}/src/gl.c ${glad_dir}/include/glad/gl.h
-  COMMAND ${GLAD_GENERATOR} --quiet --reproducible --api gl:core=3.3 --extensions= --out-path ${glad_dir} c
-  COMMENT "Generating the OpenGL 3.3 loader")
-add_library(rotor_glad STATIC ${glad_dir}/src/gl.c)
-target_include_directories(rotor_glad SYSTEM PUBLIC ${glad_dir}/include)

@@ -20,27 +20,48 @@ function(rotor_flow_module name)
   add_dependencies(rotor_${name}_is_built rotor_${name})
 endfunction()
 
+set(ROTOR_CUBLAS_ROOT "" CACHE PATH "A conda prefix with cuBLAS and cuSOLVER, if the toolkit lacks them")
 set(ROTOR_HAS_STF OFF)
 set(ROTOR_HAS_ALGEBRA OFF)
-if(ROTOR_HAS_CUDA)
+if(ROTOR_HAS_CUDA AND ROTOR_DATAFLOW)
   # Only this one target sees these headers: the rest of the project keeps the toolkit's own CCCL.
   find_path(ROTOR_CCCL_INCLUDE cuda/experimental/stf.cuh NO_DEFAULT_PATH
             PATHS ${PROJECT_SOURCE_DIR}/.tools/cccl/include/cccl DOC "The include folder of CCCL 3.2.0, with CUDASTF")
-  find_path(ROTOR_CUSOLVER_INCLUDE cusolverDn.h NO_DEFAULT_PATH PATHS ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
-  set(toolkit_libraries ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES})
-  list(FILTER toolkit_libraries EXCLUDE REGEX "/stubs$")
-  find_library(ROTOR_CUBLAS cublas HINTS ${toolkit_libraries})
-  find_library(ROTOR_CUSOLVER cusolver HINTS ${toolkit_libraries})
+  set(headers ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+  set(libraries ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES})
+  list(FILTER libraries EXCLUDE REGEX "/stubs$")
+  if(ROTOR_CUBLAS_ROOT)
+    set(headers ${ROTOR_CUBLAS_ROOT}/targets/x86_64-linux/include)
+    set(libraries ${ROTOR_CUBLAS_ROOT}/targets/x86_64-linux/lib)
+  endif()
+  find_path(ROTOR_CUSOLVER_INCLUDE cusolverDn.h NO_DEFAULT_PATH PATHS ${headers})
+  find_library(ROTOR_CUBLAS cublas HINTS ${libraries})
+  find_library(ROTOR_CUSOLVER cusolver HINTS ${libraries})
 endif()
-if(ROTOR_HAS_CUDA AND ROTOR_CCCL_INCLUDE)
+if(ROTOR_HAS_CUDA AND ROTOR_DATAFLOW AND ROTOR_CCCL_INCLUDE)
   set(ROTOR_HAS_STF ON)
   rotor_flow_module(stf)
   target_include_directories(rotor_stf SYSTEM BEFORE PRIVATE ${ROTOR_CCCL_INCLUDE})
   if(ROTOR_CUSOLVER_INCLUDE AND ROTOR_CUBLAS AND ROTOR_CUSOLVER)
     set(ROTOR_HAS_ALGEBRA ON)
     rotor_flow_module(algebra ${ROTOR_CUSOLVER} ${ROTOR_CUBLAS})
+    target_include_directories(rotor_algebra SYSTEM PRIVATE ${ROTOR_CUSOLVER_INCLUDE})
+    # The program looks for these libraries before it opens the module.
+    cmake_path(GET ROTOR_CUBLAS PARENT_PATH cublas_folder)
+    list(APPEND CMAKE_BUILD_RPATH ${cublas_folder})
   endif()
 endif()
 message(STATUS "Rotor: CUDASTF ${ROTOR_HAS_STF}, cuBLAS and cuSOLVER ${ROTOR_HAS_ALGEBRA}")
-file(CONFIGURE OUTPUT generated/include/rotor_flow_build.hpp
-     CONTENT "#pragma once\n#cmakedefine01 ROTOR_HAS_STF\n#cmakedefine01 ROTOR_HAS_ALGEBRA\n")
+set(cuda_major 0)
+if(ROTOR_HAS_CUDA)
+  string(REGEX MATCH "^[0-9]+" cuda_major ${CMAKE_CUDA_COMPILER_VERSION})
+endif()
+math(EXPR cusolver_major "${cuda_major} - 1")
+file(CONFIGURE OUTPUT generated/include/rotor_flow_build.hpp CONTENT [[
+#pragma once
+#cmakedefine01 ROTOR_HAS_STF
+#cmakedefine01 ROTOR_HAS_ALGEBRA
+#define ROTOR_CUDA_MAJOR @cuda_major@
+#define ROTOR_CUBLAS_FILE "libcublas.so.@cuda_major@"
+#define ROTOR_CUSOLVER_FILE "libcusolver.so.@cusolver_major@"
+]])

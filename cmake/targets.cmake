@@ -1,7 +1,8 @@
 function(rotor_warnings target)
+  # nvcc gives anonymous namespaces a name, and GCC then doubts the linkage and visibility of what lies in them.
   target_compile_options(${target} PRIVATE
     $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow -Wno-missing-field-initializers>
-    $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wno-subobject-linkage --expt-relaxed-constexpr -lineinfo>)
+    $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wno-subobject-linkage,-Wno-attributes --expt-relaxed-constexpr -lineinfo>)
   # GCC 12 sees overlapping copies in std::string's operator+ where there are none.
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${ROTOR_WERROR})

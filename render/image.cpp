@@ -1,6 +1,6 @@
 #include "render/image.hpp"
 
-#include <stb_image_write.h>
+#include <png.h>
 #include <zlib.h>
 
 #include <stdexcept>
@@ -23,13 +23,16 @@ std::string text_chunk(const std::string& key, const std::string& text) {
 }  // namespace
 
 std::string encode_png(const Image& image, const ImageNotes& notes) {
-  std::string png;
-  const auto append = [](void* to, void* bytes, int count) {
-    static_cast<std::string*>(to)->append(static_cast<char*>(bytes), count);
-  };
-  if (stbi_write_png_to_func(append, &png, image.width, image.height, 3, image.pixels.data(), 0) == 0) {
-    throw std::runtime_error("not enough memory to encode a PNG");
+  png_image header{.version = PNG_IMAGE_VERSION,
+                   .width = static_cast<png_uint_32>(image.width),
+                   .height = static_cast<png_uint_32>(image.height),
+                   .format = PNG_FORMAT_RGB};
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(header);
+  std::string png(size, '\0');
+  if (png_image_write_to_memory(&header, png.data(), &size, 0, image.pixels.data(), 0, nullptr) == 0) {
+    throw std::runtime_error(std::string("cannot encode a PNG: ") + header.message);
   }
+  png.resize(size);
   constexpr int after_header = 33;
   std::string chunks;
   for (const auto& [key, text] : notes) chunks += text_chunk(key, text);

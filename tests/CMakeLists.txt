@@ -23,7 +23,8 @@ rotor_tests(cardiac sim/cardiac LIBRARIES rotor_cardiac)
 rotor_tests(membrane sim/membrane LIBRARIES rotor_membrane)
 rotor_tests(flow sim/flow LIBRARIES rotor_flow)
 rotor_tests(render render LIBRARIES rotor_render)
-rotor_tests(app app LIBRARIES rotor_app PkgConfig::stb LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/with-display)
+rotor_tests(app app LIBRARIES rotor_app PNG::PNG LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/with-display)
+set_tests_properties(app PROPERTIES SKIP_RETURN_CODE 77)  # with-display found none
 # Last, since one of these makes a kernel fault, which OpenGL may not survive; see docs/limits.md.
 rotor_tests(improve sim/improve LIBRARIES rotor_improve)
 # A search's workers are the program itself.
@@ -33,4 +34,4 @@ add_dependencies(app_tests rotor)
 rotor_sources(sources monkey)
 add_executable(monkey ${sources} app/window_driver.cpp)
 rotor_warnings(monkey)
-target_link_libraries(monkey PRIVATE rotor_test_helpers rotor_app PkgConfig::stb)
+target_link_libraries(monkey PRIVATE rotor_test_helpers rotor_app PNG::PNG)

@@ -1,7 +1,6 @@
 #include "app/shell/window.hpp"
 
 #include <GLFW/glfw3.h>
-#include <glad/gl.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 #include <implot.h>
@@ -12,6 +11,7 @@
 #include <utility>
 
 #include "app/ui/theme.hpp"
+#include "render/gl.hpp"
 
 namespace rotor::app {
 namespace {
@@ -65,9 +65,11 @@ Window::Window(std::optional<WindowSize> size, bool visible) {
   for (const int name : {GLFW_X11_CLASS_NAME, GLFW_X11_INSTANCE_NAME, GLFW_WAYLAND_APP_ID})
     glfwWindowHintString(name, "rotor");
   window_ = glfwCreateWindow(size.value_or(screen).width, size.value_or(screen).height, "Rotor", nullptr, nullptr);
-  if (window_ == nullptr) fail("it needs OpenGL 3.3");
+  if (window_ == nullptr)
+    fail(
+        "it needs OpenGL 3.3, from the card's driver or from Mesa (on Debian or Ubuntu, the packages libglx-mesa0 and "
+        "libgl1-mesa-dri)");
   glfwMakeContextCurrent(window_);
-  gladLoadGL(glfwGetProcAddress);
   glfwSwapInterval(1);
   glfwSetWindowUserPointer(window_, this);
   glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {

@@ -2,7 +2,7 @@
 
 #include <GLFW/glfw3.h>
 #include <imgui_impl_glfw.h>
-#include <stb/stb_image.h>
+#include <png.h>
 
 #include <cstring>
 
@@ -177,12 +177,16 @@ std::vector<fs::path> WindowDriver::exported() {
 }
 
 render::Image read_png(const fs::path& path) {
+  png_image header{.version = PNG_IMAGE_VERSION};
+  if (png_image_begin_read_from_file(&header, path.c_str()) == 0)
+    throw std::runtime_error("not a PNG: " + path.string());
+  header.format = PNG_FORMAT_RGB;
   render::Image image;
-  const std::unique_ptr<stbi_uc, void (*)(void*)> bytes(
-      stbi_load(path.c_str(), &image.width, &image.height, nullptr, 3), stbi_image_free);
-  if (!bytes) throw std::runtime_error("not a PNG: " + path.string());
+  image.width = static_cast<int>(header.width);
+  image.height = static_cast<int>(header.height);
   image.pixels.resize(static_cast<std::size_t>(image.width) * image.height);
-  std::memcpy(image.pixels.data(), bytes.get(), image.pixels.size() * sizeof(render::Rgb));
+  if (png_image_finish_read(&header, nullptr, image.pixels.data(), 0, nullptr) == 0)
+    throw std::runtime_error("a damaged PNG: " + path.string());
   return image;
 }
 

@@ -1,7 +1,6 @@
 #include "tests/monkey/health_check.hpp"
 
 #include <fmt/format.h>
-#include <glad/gl.h>
 #include <malloc.h>
 #include <unistd.h>
 
@@ -9,6 +8,7 @@
 #include <regex>
 
 #include "app/panels/improve/improve_panel.hpp"
+#include "render/gl.hpp"
 #include "support/embedded.hpp"
 
 #ifdef __SANITIZE_ADDRESS__
@@ -30,9 +30,12 @@ std::size_t resident_bytes() {
 std::size_t allocated_bytes() {
 #ifdef __SANITIZE_ADDRESS__
   return __sanitizer_get_current_allocated_bytes();
-#else
+#elif __GLIBC_PREREQ(2, 33)
   const struct mallinfo2 heap = mallinfo2();
   return heap.uordblks + heap.hblkhd;
+#else
+  const struct mallinfo heap = mallinfo();  // counts up to 4 GB
+  return std::size_t{static_cast<unsigned>(heap.uordblks)} + static_cast<unsigned>(heap.hblkhd);
 #endif
 }
 

@@ -1,0 +1,1 @@
+// Clang includes this header of cuRAND in every CUDA file. Rotor neither uses nor installs cuRAND.
