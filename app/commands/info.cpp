@@ -5,11 +5,22 @@
 #include "render/shared_texture.hpp"
 #include "sim/cardiac/kernels/kernel_table.hpp"
 #include "sim/cardiac/kernels/kernels.hpp"
+#include "sim/flow/loader.hpp"
+#include "sim/gpu/driver.hpp"
 #include "support/host.hpp"
 #include "support/units.hpp"
 
 namespace rotor::app {
 namespace {
+
+std::string describe_dataflow(const gpu::Device& gpu) {
+  if (const std::string reason = flow::runtime_unavailable_reason(); !reason.empty()) return "replays: " + reason;
+  std::string text = "runs";
+  if (gpu.cuda_version < 12'040) text += ", on the whole card: green contexts need driver 550 or later";
+  if (const std::string reason = flow::algebra_unavailable_reason(); !reason.empty())
+    text += "; Cholesky replays: " + reason;
+  return text;
+}
 
 void report(const Console& console) {
   const auto line = [&](const char* name, const std::string& value) {
@@ -22,10 +33,9 @@ void report(const Console& console) {
   line("GPU", !gpu.available() ? "none: " + gpu.unavailable_reason
                                : fmt::format("{}, compute capability {:.1f}, {} multiprocessors, {}", gpu.name,
                                              gpu.capability / 10.0, gpu.multiprocessors, format_bytes(gpu.memory)));
-  line("Driver", gpu.cuda_version == 0
-                     ? "none"
-                     : fmt::format("for CUDA {}.{}", gpu.cuda_version / 1000, gpu.cuda_version % 1000 / 10));
+  line("Driver", gpu.cuda_version == 0 ? "none" : "for CUDA " + gpu::format_cuda_version(gpu.cuda_version));
   line("Kernel", fmt::format("auto is {}", cardiac::find_kernel("auto").name));
+  if (gpu.available()) line("Dataflow", describe_dataflow(gpu));
   try {
     const Window hidden(WindowSize{64, 64}, false);
     line("OpenGL", fmt::format("{}, {}", reinterpret_cast<const char*>(glGetString(GL_RENDERER)),

@@ -32,18 +32,37 @@ const Library& runtime_module() {
   return stf;
 }
 
+// Asked not to load a library, the loader still looks for it, and complains only if it finds none.
+bool is_installed(const char* file) {
+  dlerror();
+  return dlopen(file, RTLD_LAZY | RTLD_NOLOAD) != nullptr || dlerror() == nullptr;
+}
+
+std::string missing_algebra_library() {
+  for (const char* file : {ROTOR_CUBLAS_FILE, ROTOR_CUSOLVER_FILE}) {
+    if (!is_installed(file)) {
+      return fmt::format(
+          "{} is missing; install cuBLAS and cuSOLVER for CUDA {} and name their folder in LD_LIBRARY_PATH", file,
+          ROTOR_CUDA_MAJOR);
+    }
+  }
+  return "";
+}
+
 }  // namespace
 
 std::string runtime_unavailable_reason() {
   if (!gpu::device().available()) return gpu::device().unavailable_reason;
-  if (!ROTOR_HAS_STF) return "this build has no CUDASTF, which comes with CCCL 3.2.0";
+  if (!ROTOR_HAS_STF) return "this build has no CUDASTF; ./run adds it on a computer with a GPU";
   const std::string& failure = runtime_module().failure;
   return failure.empty() ? "" : "CUDASTF did not load: " + failure;
 }
 
 std::string algebra_unavailable_reason() {
   if (std::string reason = runtime_unavailable_reason(); !reason.empty()) return reason;
-  return ROTOR_HAS_ALGEBRA ? "" : "this build has no cuBLAS and cuSOLVER";
+  if (!ROTOR_HAS_ALGEBRA) return "this build has no cuBLAS and cuSOLVER; ./run cublas fetches them";
+  static const std::string missing = missing_algebra_library();
+  return missing;
 }
 
 std::unique_ptr<Runtime> make_runtime(GpuPartition partition) {

@@ -28,6 +28,7 @@ gpu::Device describe(int gpu) {
 // CUDASTF's own helper makes equal parts, in steps of 8 multiprocessors on Hopper, and leaves the rest idle. This deals
 // out the smallest groups that the card has. It returns no parts if the driver cannot divide the card.
 std::vector<Part> cut_first_gpu(int wanted) {
+  if (&cuGreenCtxCreate == nullptr) return {};
   constexpr unsigned finest = CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING;
   CUdevice device = 0;
   CUdevResource whole{};

@@ -7,6 +7,13 @@
 #include "sim/flow/runtime.hpp"
 #include "sim/gpu/check.hpp"
 
+// Drivers before 550 lack the calls for green contexts. Weak, they are then null, and the module still loads.
+#pragma weak cuCtxFromGreenCtx
+#pragma weak cuDeviceGetDevResource
+#pragma weak cuDevResourceGenerateDesc
+#pragma weak cuDevSmResourceSplitByCount
+#pragma weak cuGreenCtxCreate
+
 namespace rotor::flow {
 
 // Makes a GPU the calling thread's for a while.
