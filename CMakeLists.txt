@@ -32,7 +32,8 @@ include(cmake/targets.cmake)
 
 rotor_library(support support)
 rotor_embed(rotor_support)
-target_link_libraries(rotor_support PUBLIC fmt::fmt nlohmann_json::nlohmann_json reproc++ Threads::Threads)
+target_link_libraries(rotor_support PUBLIC fmt::fmt nlohmann_json::nlohmann_json reproc++ Threads::Threads
+                      PRIVATE ZLIB::ZLIB)
 
 rotor_library(gpu sim/gpu)
 target_link_libraries(rotor_gpu PUBLIC rotor_support ${CMAKE_DL_LIBS})

@@ -39,15 +39,21 @@ fs::path follow_links(fs::path path) {
 
 }  // namespace
 
-std::string read_file(const fs::path& path, std::size_t max_bytes) {
+std::size_t check_readable(const fs::path& path, std::size_t max_bytes) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
   if (error) refuse("cannot read {}: {}", path.string(), error.message());
   if (!fs::is_regular_file(status)) refuse("cannot read {}: it is not a file", path.string());
   const std::size_t size = fs::file_size(path);
   if (size > max_bytes) {
-    refuse("{} is too large: {}, and the limit is {}", path.string(), format_bytes(size), format_bytes(max_bytes));
+    const auto [found, limit] = format_bytes_apart(size, max_bytes);
+    refuse("{} is too large: {}, and the limit is {}", path.string(), found, limit);
   }
+  return size;
+}
+
+std::string read_file(const fs::path& path, std::size_t max_bytes) {
+  const std::size_t size = check_readable(path, max_bytes);
   std::string bytes(size, '\0');
   std::ifstream file(path, std::ios::binary);
   if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) {
@@ -142,7 +148,7 @@ fs::path create_new_folder(const fs::path& wanted) {
 std::string lower_case_extension(const std::filesystem::path& path) {
   std::string extension = path.extension();
   std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return extension;
+  return extension == ".gz" ? lower_case_extension(path.stem()) + extension : extension;
 }
 
 std::string file_name_from(std::string_view text) {

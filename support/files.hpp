@@ -10,7 +10,8 @@
 
 namespace rotor {
 
-// Refuses, by name and before reading, anything but a regular file of at most max_bytes.
+// Both refuse, by name and before reading, anything but a regular file of at most max_bytes. This returns its size.
+std::size_t check_readable(const std::filesystem::path& path, std::size_t max_bytes);
 std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
 
 // A file written under a hidden name beside its destination, which it takes only when whole.
@@ -50,6 +51,7 @@ std::filesystem::path write_new_file(const std::filesystem::path& wanted, std::s
 // Creates the first free folder of "a", "a-2", "a-3" ... and returns it.
 std::filesystem::path create_new_folder(const std::filesystem::path& wanted);
 
+// ".cnf" for "a.CNF", and ".cnf.gz" for "a.cnf.gz".
 std::string lower_case_extension(const std::filesystem::path& path);
 // A user's title as part of a file name: letters, digits and single hyphens.
 std::string file_name_from(std::string_view text);

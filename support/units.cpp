@@ -28,6 +28,12 @@ std::string format_bytes(std::size_t bytes) {
   return in_thousands(static_cast<double>(bytes), {" B", " kB", " MB", " GB", " TB", " PB", " EB"});
 }
 
+std::pair<std::string, std::string> format_bytes_apart(std::size_t first, std::size_t second) {
+  if (first == second || format_bytes(first) != format_bytes(second))
+    return {format_bytes(first), format_bytes(second)};
+  return {fmt::format("{} B", fmt::group_digits(first)), fmt::format("{} B", fmt::group_digits(second))};
+}
+
 std::string format_seconds(double seconds) { return in_thousands(seconds * 1e9, {" ns", " µs", " ms", " s"}); }
 
 std::string format_count(double count) {

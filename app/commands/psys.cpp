@@ -92,6 +92,9 @@ class Run {
     const bool halted = engine_->halted();
     const Answer answer = halted ? read_answer(problem_, *engine_) : Answer();
     arguments_.json ? print_json(halted, answer) : print_text(halted, answer);
+    if (engine_->rules_competed() && (!stopped_.empty() || (!halted && !arguments_.steps))) {
+      warn("rules competed for objects and the first in the file won each time; --seed chooses otherwise");
+    }
     if (!stopped_.empty())
       throw std::runtime_error(fmt::format("stopped after step {}: {}", engine_->steps(), stopped_));
     if (!halted && !arguments_.steps) warn("the system has not halted; give --steps to run it further");
@@ -191,7 +194,7 @@ class Run {
 void add_psys_command(CLI::App& rotor, const Console& console) {
   const auto arguments = std::make_shared<Arguments>();
   CLI::App* psys = rotor.add_subcommand("psys", "Run a P system: a P-Lingua model, a SAT formula or a factorization");
-  CLI::Option* file = psys->add_option("file", arguments->file, "FILE.pli or FILE.cnf");
+  CLI::Option* file = psys->add_option("file", arguments->file, "FILE.pli, FILE.cnf or FILE.cnf.gz");
   std::vector<std::string> names;
   for (const Family* family : families_taking(formula_input)) names.emplace_back(family->name);
   CLI::Option* family = psys->add_option("--family", arguments->family, "The SAT family for a .cnf file")

@@ -37,9 +37,9 @@ std::size_t planned_membranes(const Problem& problem, const EngineOptions& optio
   const double membranes = 1 + std::exp2(std::min<double>(problem.divisions, rounds));
   const double bytes = membranes * min_bytes_per_membrane(problem, options);
   if (bytes > static_cast<double>(options.memory) || membranes > limits::membranes + 1) {
+    const auto [needed, allowed] = format_bytes_apart(static_cast<std::size_t>(std::min(bytes, 1e19)), options.memory);
     refuse("this needs {:.0f} membranes and at least {} on the {} {} engine; the limits are 2^31 membranes and {}",
-           membranes, format_bytes(static_cast<std::size_t>(std::min(bytes, 1e19))), name_of(options.kind),
-           options.processor == Processor::Gpu ? "GPU" : "CPU", format_bytes(options.memory));
+           membranes, needed, name_of(options.kind), options.processor == Processor::Gpu ? "GPU" : "CPU", allowed);
   }
   return static_cast<std::size_t>(membranes);
 }

@@ -57,6 +57,8 @@ class Engine {
   virtual Multiset environment() const = 0;
   // Empty at step 0, and after a step that failed.
   virtual std::optional<LastStep> last_step(std::size_t index) const = 0;
+  // Whether source order has decided between rules so far, where a seed might have led elsewhere. Never for a family.
+  virtual bool rules_competed() const { return false; }
   // Row by row.
   virtual std::vector<MapValue> map(const MapWindow& window) const = 0;
 

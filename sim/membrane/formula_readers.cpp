@@ -57,21 +57,45 @@ class DimacsReader : Reader {
       } else if (rest()[0] == 'p' || rest()[0] == 'P') {
         header();
       } else if (const int next = literal(); next != 0) {
+        if (clause.empty()) clause_end_of_line_ = end_of_line();
+        if (word_offset_ > clause_end_of_line_) doubt(clause_end_of_line_, "this clause has no closing 0 on its line");
         add_literal(clause, next);
       } else if (!clause.empty() || !is_closing_zero()) {
+        if (clause.empty()) doubt(word_offset_, "this 0 closes an empty clause");
         add_clause(std::exchange(clause, {}));
       }
     }
     if (!clause.empty()) add_clause(std::move(clause));
-    if (declared_clauses_ && *declared_clauses_ != std::ssize(formula_.clauses)) {
-      formula_.warnings.push_back(fmt::format("{}: the header promises {} clause(s), but the file holds {}",
-                                              source_.place(header_offset_), *declared_clauses_,
-                                              formula_.clauses.size()));
-    }
+    if (declared_clauses_ != std::ssize(formula_.clauses)) check_unconfirmed_clauses();
+    // The families need a clause, and one that is always true changes no answer.
+    if (declared_clauses_ && formula_.clauses.empty()) formula_.clauses = {{1, -1}};
     return finish();
   }
 
  private:
+  // What is legal but more often a slip counts only if the header's count confirms the reading.
+  void doubt(std::size_t offset, const char* what) {
+    if (!first_doubt_) first_doubt_.emplace(offset, what);
+  }
+
+  void check_unconfirmed_clauses() {
+    const std::string count = declared_clauses_ ? fmt::format("the header promises {} clause(s), but the file holds {}",
+                                                              *declared_clauses_, formula_.clauses.size())
+                                                : "there is no 'p cnf' header to confirm that";
+    if (first_doubt_) source_.refuse_at(first_doubt_->first, fmt::format("{}, and {}", first_doubt_->second, count));
+    if (!declared_clauses_) return;
+    if (*declared_clauses_ > std::ssize(formula_.clauses)) {
+      source_.refuse_at(header_offset_, count + "; it is cut short, a closing 0 is missing, or the header is wrong");
+    }
+    formula_.warnings.push_back(fmt::format("{}: {}; all are used", source_.place(header_offset_), count));
+  }
+
+  // Remembered, as a whole file may be one line.
+  std::size_t end_of_line() {
+    if (end_of_line_ < position_) end_of_line_ = source_.end_of_line(position_);
+    return end_of_line_;
+  }
+
   // Some files close with a lone 0 after all the clauses that the header promised.
   bool is_closing_zero() {
     skip_blanks();
@@ -88,6 +112,9 @@ class DimacsReader : Reader {
   std::int64_t number(std::string_view what) {
     std::string_view text = word();
     if (text.starts_with('+')) text.remove_prefix(1);
+    if (text.find(',') != std::string_view::npos) {
+      source_.refuse_at(word_offset_, "a comma cannot stand here; write whole numbers with spaces between them");
+    }
     int value = 0;
     const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
     if (error == std::errc::result_out_of_range) source_.refuse_at(word_offset_, "this number is too large");
@@ -98,6 +125,12 @@ class DimacsReader : Reader {
   }
 
   int size(int limit, std::string_view what) {
+    const std::size_t line_end = end_of_line();
+    skip_blanks();
+    if (position_ >= line_end) {
+      source_.refuse_at(line_end,
+                        fmt::format("expected the number of {} in the header 'p cnf VARIABLES CLAUSES'", what));
+    }
     const std::int64_t count = number(fmt::format("the number of {}", what));
     if (count < 0) source_.refuse_at(word_offset_, fmt::format("the number of {} cannot be negative", what));
     check_size(count, limit, what, word_offset_);
@@ -128,6 +161,9 @@ class DimacsReader : Reader {
   std::optional<std::int64_t> declared_clauses_;
   std::size_t header_offset_ = 0;
   std::size_t word_offset_ = 0;
+  std::size_t end_of_line_ = 0;
+  std::size_t clause_end_of_line_ = 0;
+  std::optional<std::pair<std::size_t, const char*>> first_doubt_;
 };
 
 class TypedReader : Reader {

@@ -1,11 +1,14 @@
 #include "sim/membrane/problem.hpp"
 
+#include <algorithm>
+
 #include "sim/membrane/family.hpp"
 #include "sim/membrane/limits.hpp"
 #include "sim/membrane/plingua/plingua.hpp"
 #include "support/embedded.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/gzip.hpp"
 
 namespace rotor::membrane {
 
@@ -14,31 +17,34 @@ void Problem::mark(const std::string& object, std::uint32_t amount) {
   progress.marks.at(model.alphabet.find(object)) = amount;
 }
 
-SharedProblem plingua_problem(const std::string& name, std::string_view text) {
-  return std::make_shared<Problem>(std::filesystem::path(name).filename().string(), read_plingua(Source(name, text)));
+SharedProblem plingua_problem(const std::string& name, std::string_view text, const std::stop_token& stop) {
+  return std::make_shared<Problem>(std::filesystem::path(name).filename().string(),
+                                   read_plingua(Source(name, text, stop)));
 }
 
-SharedProblem family_problem(const Family& family, Input input, std::string title) {
+SharedProblem family_problem(const Family& family, Input input, std::string title, const std::stop_token& stop) {
   const std::filesystem::path file = std::filesystem::path("sim/membrane/families") / family.model_file;
   const std::string_view example = embedded(file.string());
   const std::string text =
       fmt::format("{}def main() {{\n{}}}", example.substr(0, example.find("def main()")), family.main_module(input));
   if (title.empty()) title = family.input->title(input);
-  Problem problem{std::move(title), read_plingua(Source(file.filename(), text)), &family, std::move(input)};
+  Problem problem{std::move(title), read_plingua(Source(file.filename(), text, stop)), &family, std::move(input)};
   family.plan(problem);
-  if (family.input == &formula_input) problem.model.warnings = problem.formula().warnings;
+  // A family's file has rules for every input, so warnings about those that this one leaves unused are noise.
+  problem.model.warnings = family.input == &formula_input ? problem.formula().warnings : std::vector<std::string>();
   return std::make_shared<Problem>(std::move(problem));
 }
 
 bool is_formula_file(const std::filesystem::path& path) {
-  return lower_case_extension(path) == ".cnf" || lower_case_extension(path) == ".dimacs";
+  return std::ranges::count(formula_extensions, lower_case_extension(path)) > 0;
 }
 
-SharedProblem open_problem(const std::filesystem::path& path, const Family& sat_family) {
-  const std::string text = read_file(path, limits::file_bytes);
-  if (is_formula_file(path)) return family_problem(sat_family, read_dimacs(Source(path, text)), path.filename());
+SharedProblem open_problem(const std::filesystem::path& path, const Family& sat_family, const std::stop_token& stop) {
+  const std::string text =
+      (lower_case_extension(path).ends_with(".gz") ? read_gzip_file : read_file)(path, limits::file_bytes);
+  if (is_formula_file(path)) return family_problem(sat_family, read_dimacs(Source(path, text)), path.filename(), stop);
   if (lower_case_extension(path) != ".pli") refuse("{} is neither a .pli nor a .cnf file", path.string());
-  return plingua_problem(path, text);
+  return plingua_problem(path, text, stop);
 }
 
 }  // namespace rotor::membrane

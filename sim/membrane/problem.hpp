@@ -47,12 +47,16 @@ struct Problem {
 
 using SharedProblem = std::shared_ptr<const Problem>;
 
-SharedProblem plingua_problem(const std::string& name, std::string_view text);
+// Each of these throws Cancelled soon after `stop` is signalled.
+SharedProblem plingua_problem(const std::string& name, std::string_view text, const std::stop_token& stop = {});
 // An empty title gives way to the input's own.
-SharedProblem family_problem(const Family& family, Input input, std::string title = {});
+SharedProblem family_problem(const Family& family, Input input, std::string title = {},
+                             const std::stop_token& stop = {});
 // A .pli file, or a .cnf file for `sat_family`.
-SharedProblem open_problem(const std::filesystem::path& path, const Family& sat_family);
+SharedProblem open_problem(const std::filesystem::path& path, const Family& sat_family,
+                           const std::stop_token& stop = {});
 
+inline constexpr std::string_view formula_extensions[] = {".cnf", ".cnf.gz", ".dimacs", ".dimacs.gz"};
 bool is_formula_file(const std::filesystem::path& path);
 
 }  // namespace rotor::membrane

@@ -1,16 +1,24 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
 namespace rotor::membrane {
 
+struct Cancelled : std::exception {};
+
 // A text being read, which can point at a place in itself.
 class Source {
  public:
-  Source(std::string name, std::string_view text);
+  Source(std::string name, std::string_view text, std::stop_token stop = {});
 
+  // Long work on the text calls this often.
+  void throw_if_cancelled() const {
+    if (stop_.stop_requested()) throw Cancelled();
+  }
   std::string_view text() const { return text_; }
   // "name:line:column"
   std::string place(std::size_t offset) const;
@@ -26,6 +34,7 @@ class Source {
 
   std::string name_;
   std::string_view text_;
+  std::stop_token stop_;
 };
 
 // Text from a file, safe to put in a message: short, and with '?' for each character outside printable ASCII.

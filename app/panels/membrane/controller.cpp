@@ -15,23 +15,27 @@ std::filesystem::file_time_type time_of(const std::filesystem::path& file) {
 
 }  // namespace
 
-void Controller::load(std::function<SharedProblem()> source, const std::filesystem::path& watched) {
+void Controller::load(Session::Loader source, const std::filesystem::path& watched) {
   loading_ = {session_.load(std::move(source), preference_), watched, time_of(watched)};
 }
 
 void Controller::load_text(const InputType& type, const std::string& text) {
-  load([text, chosen = &family(type)] { return family_problem(*chosen, chosen->input->parse(text)); });
+  load([text, chosen = &family(type)](const std::stop_token& stop) {
+    return family_problem(*chosen, chosen->input->parse(text), {}, stop);
+  });
 }
 
 void Controller::load_random_formula(int variables, int clauses) {
-  load([=, seed = ++random_formulas_, chosen = &family(formula_input)] {
+  load([=, seed = ++random_formulas_, chosen = &family(formula_input)](const std::stop_token& stop) {
     return family_problem(*chosen, random_3sat(variables, clauses, seed),
-                          fmt::format("Random 3-SAT: {} variables, {} clauses", variables, clauses));
+                          fmt::format("Random 3-SAT: {} variables, {} clauses", variables, clauses), stop);
   });
 }
 
 void Controller::load_file(const std::filesystem::path& file) {
-  load([file, chosen = &family(formula_input)] { return open_problem(file, *chosen); }, file);
+  load([file,
+        chosen = &family(formula_input)](const std::stop_token& stop) { return open_problem(file, *chosen, stop); },
+       file);
 }
 
 std::optional<std::string> Controller::await_load() {
@@ -44,6 +48,10 @@ std::optional<std::string> Controller::await_load() {
   return std::exchange(error, earlier);
 }
 
+std::optional<double> Controller::loading_seconds() const {
+  return loading_ && loading_->clock.seconds() > 0.25 ? std::optional(loading_->clock.seconds()) : std::nullopt;
+}
+
 const Family& Controller::family(const InputType& type) const {
   return families_.contains(&type) ? *families_.at(&type) : *families_taking(type)[0];
 }
@@ -52,7 +60,9 @@ void Controller::set_family(const Family& family) {
   families_[family.input] = &family;
   const Family* running = snapshot_ ? snapshot_->problem->family : nullptr;
   if (running == nullptr || running == &family || running->input != family.input) return;
-  load([old = snapshot_->problem, &family] { return family_problem(family, old->input, old->title); }, file_);
+  load([old = snapshot_->problem,
+        &family](const std::stop_token& stop) { return family_problem(family, old->input, old->title, stop); },
+       file_);
   loading_->time = read_at_;
 }
 
@@ -67,6 +77,7 @@ Session& Controller::pause() {
 }
 
 void Controller::toggle_playing() {
+  if (loading_seconds()) return cancel_load();
   if (playing_ || status().activity == Session::Activity::Running) return stop();
   if (!snapshot_) return;
   playing_ = true;
@@ -87,6 +98,7 @@ void Controller::take_results() {
       notices_.error(event.message);
       continue;
     }
+    if (event.kind == Session::Event::Kind::LoadCancelled && !(loading_ && loading_->number == event.load)) continue;
     const bool loaded = event.kind == Session::Event::Kind::Loaded;
     error = event.message;
     if (loading_ && loading_->number == event.load) {

@@ -19,12 +19,15 @@ class Controller {
   explicit Controller(Notices& notices) : notices_(notices) {}
 
   // A bad input leaves the running system alone and becomes `error`.
-  void load(std::function<SharedProblem()> source, const std::filesystem::path& watched = {});
+  void load(Session::Loader source, const std::filesystem::path& watched = {});
   void load_text(const InputType& type, const std::string& text);
   void load_random_formula(int variables, int clauses);
   void load_file(const std::filesystem::path& file);
-  // Waits a moment for the latest load, and returns its error if it has failed by then. A slow one goes on.
+  // For use before the first frame only. Waits a moment for the latest load, and returns its error if it has failed.
   std::optional<std::string> await_load();
+  // Of a load that has lasted long enough to show.
+  std::optional<double> loading_seconds() const;
+  void cancel_load() { session_.cancel_load(); }
 
   // The family chosen for inputs of this type.
   const Family& family(const InputType& type) const;
@@ -78,6 +81,7 @@ class Controller {
     int number = 0;
     std::filesystem::path file;
     std::filesystem::file_time_type time;
+    Stopwatch clock;
   };
   std::optional<Loading> loading_;
   std::filesystem::path file_;

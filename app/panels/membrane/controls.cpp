@@ -100,7 +100,8 @@ void Controls::draw_model() {
     const bool loaded =
         followed_ && controller_.file().empty() && followed_->title == std::filesystem::path(file.path).filename();
     if (ui::button(title_of(file.path), summary_of(file.contents), {width, loaded}))
-      controller_.load([file] { return plingua_problem(std::string(file.path), file.contents); });
+      controller_.load(
+          [file](const std::stop_token& stop) { return plingua_problem(std::string(file.path), file.contents, stop); });
   }
   ui::heading("Your own .pli or .cnf file");
   const float browse_width = ui::px(100);

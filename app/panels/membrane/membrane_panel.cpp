@@ -7,6 +7,7 @@
 
 #include "app/panels/membrane/typesetting.hpp"
 #include "app/panels/membrane/views.hpp"
+#include "sim/membrane/limits.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -14,9 +15,17 @@ namespace rotor::app {
 
 using namespace psys;
 
+std::vector<std::string> MembranePanel::extensions() const {
+  std::vector<std::string> all{".pli"};
+  all.insert(all.end(), std::begin(formula_extensions), std::end(formula_extensions));
+  return all;
+}
+
+// A bad file named on the command line ends the program. Once frames are drawn, none waits, and an error gets a card.
 void MembranePanel::open(const std::filesystem::path& file) {
   controller_.load_file(file);
-  if (const auto error = controller_.await_load()) throw InputError(*error);
+  if (const auto error = ImGui::GetFrameCount() == 0 ? controller_.await_load() : std::nullopt)
+    throw InputError(*error);
   started_ = true;
 }
 
@@ -24,7 +33,7 @@ void MembranePanel::set_visible(bool visible) {
   if (!visible) return controller_.stop();
   if (std::exchange(started_, true)) return;
   controls_.load_first_example();
-  controller_.await_load();
+  if (ImGui::GetFrameCount() == 0) controller_.await_load();
 }
 
 void MembranePanel::draw(ui::Rect area) {
@@ -38,6 +47,7 @@ void MembranePanel::draw(ui::Rect area) {
       wants_picture_ |= ui::button("Save PNG", "The picture, the membrane and the plots (P)", {ui::whole_row});
     });
   }
+  draw_loading(area);
   draw_error(area);
   if (!controller_.snapshot()) return;
   const float transport = services_.presenting ? 0 : ImGui::GetFrameHeightWithSpacing() + ui::px(4);
@@ -83,6 +93,7 @@ void MembranePanel::draw_headline(ui::Rect area) const {
   const Snapshot& snapshot = *controller_.snapshot();
   const ui::Palette& colours = ui::palette();
   std::string headline = snapshot.step == 0 ? "Start" : fmt::format("Step {}", snapshot.step), detail;
+  const std::string seed_hint = "Rules competed: Random choice chooses otherwise.";
   ImU32 colour = colours.accent;
   if (controller_.status().activity == Session::Activity::Loading) {
     headline = "Loading…";
@@ -92,8 +103,10 @@ void MembranePanel::draw_headline(ui::Rect area) const {
     colour = snapshot.answer->negative ? colours.warning : colours.good;
   } else if (!snapshot.stopped.empty()) {
     headline = "Stopped";
-    detail = snapshot.stopped;
+    detail = snapshot.stopped + (snapshot.rules_competed ? ". " + seed_hint : "");
     colour = colours.danger;
+  } else if (snapshot.rules_competed && snapshot.step >= limits::open_ended_steps) {
+    detail = "It has not halted. " + seed_hint;
   } else if (const Stage* stage = stage_of(snapshot)) {
     headline = capitalised(stage->name);
     detail = stage->meaning;
@@ -111,6 +124,17 @@ void MembranePanel::draw_headline(ui::Rect area) const {
   const ImVec2 extent = ImGui::GetFont()->CalcTextSizeA(size, FLT_MAX, area.size().x, detail.c_str());
   list.AddText(nullptr, size, {area.min.x, area.centre().y - extent.y / 2 + ui::px(1)},
                snapshot.answer ? colours.text : colours.muted, detail.c_str(), nullptr, area.size().x);
+}
+
+void MembranePanel::draw_loading(ui::Rect& area) {
+  const std::optional<double> seconds = controller_.loading_seconds();
+  if (!seconds) return;
+  ui::card("loading", ui::cut_top(area, ui::card_height(ImGui::GetFrameHeight())), [&] {
+    if (ui::button("Cancel loading", "Keep the system that was running (Space)")) controller_.cancel_load();
+    ImGui::SameLine();
+    ImGui::AlignTextToFramePadding();
+    ui::text(fmt::format("Reading the input and building its rules, {:.0f} s", *seconds));
+  });
 }
 
 // In a fixed-width font, so that the caret stands under the error.
@@ -160,7 +184,7 @@ std::vector<Shortcut> MembranePanel::shortcuts() {
 }
 
 std::string MembranePanel::status() const {
-  if (!controller_.snapshot()) return "Loading";
+  if (!controller_.snapshot()) return controller_.busy() ? "Loading" : "No system is loaded";
   const Snapshot& snapshot = *controller_.snapshot();
   return fmt::format("Step {}  ·  {} membrane{}  ·  {} engine on the {}{}", snapshot.step,
                      with_commas(snapshot.membranes), snapshot.membranes == 1 ? "" : "s",

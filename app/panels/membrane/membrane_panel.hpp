@@ -13,7 +13,7 @@ class MembranePanel final : public Panel {
 
   std::string name() const override { return "membrane"; }
   std::string title() const override { return "Membranes"; }
-  std::vector<std::string> extensions() const override { return {".pli", ".cnf", ".dimacs"}; }
+  std::vector<std::string> extensions() const override;
   void open(const std::filesystem::path& file) override;
 
   void draw(ui::Rect area) override;
@@ -30,6 +30,7 @@ class MembranePanel final : public Panel {
  private:
   void draw_stage(ui::Rect area, bool with_controls);
   void draw_headline(ui::Rect area) const;
+  void draw_loading(ui::Rect& area);
   void draw_error(ui::Rect& area);
   void save_picture(ui::Rect area);
 

@@ -41,10 +41,12 @@ class Demand {
 
 RuleIndex::RuleIndex(const Model& model)
     : starts_(model.alphabet.size() + 1),
-      untriggered_(model.labels.size() * charge_kinds),
+      fed_by_parent_(model.labels.size() * charge_kinds),
+      fed_by_child_(fed_by_parent_.size()),
       order_(model.rules.size()),
       ranks_(model.rules.size()),
       unbounded_(model.alphabet.size()) {
+  for (const Item& item : model.unbounded) unbounded_[item.symbol] = true;
   const Demand demand(model);
   std::vector<std::pair<Symbol, Trigger>> listed;
   for (RuleId id = 0; id < model.rules.size(); ++id) {
@@ -52,7 +54,14 @@ RuleIndex::RuleIndex(const Model& model)
     const std::uint32_t kind = kind_of(rule.label, rule.charge);
     only_products_.push_back(size_of(rule.inside.gives) == 1 ? rule.inside.gives[0].symbol : none);
     if (rule.inside.takes.empty()) {
-      untriggered_[kind].push_back(id);
+      const auto finite = std::ranges::find_if(rule.outside.takes, [&](Item item) { return !unbounded_[item.symbol]; });
+      const auto child =
+          std::ranges::find_if(rule.partners, [](const Partner& p) { return !p.exchange.takes.empty(); });
+      if (finite != rule.outside.takes.end()) {
+        fed_by_parent_[kind].push_back({finite->symbol, id});
+      } else {
+        fed_by_child_[kind].push_back({child->exchange.takes[0].symbol, id});
+      }
       continue;
     }
     // The object that the fewest rules want wakes the fewest in vain.
@@ -72,7 +81,8 @@ RuleIndex::RuleIndex(const Model& model)
   std::iota(order_.begin(), order_.end(), 0);
   std::ranges::sort(order_, {}, [&](RuleId id) { return std::pair(model.rules[id].priority.value_or(INT64_MAX), id); });
   for (std::uint32_t rank = 0; rank < order_.size(); ++rank) ranks_[order_[rank]] = rank;
-  for (const Item& item : model.unbounded) unbounded_[item.symbol] = true;
+  for (auto& listings : fed_by_parent_) std::ranges::sort(listings);
+  for (auto& listings : fed_by_child_) std::ranges::sort(listings);
 }
 
 }  // namespace rotor::membrane

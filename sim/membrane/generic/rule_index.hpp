@@ -32,7 +32,14 @@ class RuleIndex {
     while (end != last && end->kind == kind) ++end;
     return {first, end};
   }
-  std::span<const RuleId> untriggered(std::uint32_t kind) const { return untriggered_[kind]; }
+  // The other rules are listed under an object that they take from the parent or, if none, from a child, in its order.
+  struct Listing {
+    Symbol symbol = 0;
+    RuleId rule = 0;
+    auto operator<=>(const Listing&) const = default;
+  };
+  std::span<const Listing> fed_by_parent(std::uint32_t kind) const { return fed_by_parent_[kind]; }
+  std::span<const Listing> fed_by_child(std::uint32_t kind) const { return fed_by_child_[kind]; }
 
   // Rules by priority and then in source order, and each rule's place in that order.
   RuleId rule_at(std::uint32_t rank) const { return order_[rank]; }
@@ -45,7 +52,8 @@ class RuleIndex {
  private:
   std::vector<std::uint32_t> starts_;
   std::vector<Trigger> triggers_;
-  std::vector<std::vector<RuleId>> untriggered_;
+  std::vector<std::vector<Listing>> fed_by_parent_;
+  std::vector<std::vector<Listing>> fed_by_child_;
   std::vector<RuleId> order_;
   std::vector<std::uint32_t> ranks_;
   std::vector<Symbol> only_products_;

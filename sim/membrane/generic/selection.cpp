@@ -26,11 +26,13 @@ class Selector {
     selection_.applications.clear();
     selection_.partners.clear();
     selection_.entries_left = entries;
-    selection_.any_evolution = false;
+    selection_.any_evolution = selection_.competed = false;
     states_.assign(now_.regions.size(), State::Idle);
 
     for (std::uint32_t region = 1; region < now_.regions.size(); ++region) gather_candidates(region);
+    for (auto& [key, group] : sibling_groups_) gather_candidates(group);
     std::ranges::sort(candidates_);
+    candidates_.erase(std::unique(candidates_.begin(), candidates_.end()), candidates_.end());
     if (random_) return choose_at_random();
     for (const Candidate candidate : candidates_) apply(candidate, false);
   }
@@ -39,6 +41,17 @@ class Selector {
   // A rule's rank above a region's number, so that sorting puts them in the order of choice.
   using Candidate = std::uint64_t;
   enum class State : std::uint8_t { Idle, Communicating, Committed };
+
+  // Siblings of one kind, and the rules that their parent's objects could feed.
+  struct SiblingGroup {
+    std::vector<RuleId> rules;
+    std::vector<std::uint32_t> members;
+    std::size_t next = 0;  // the members before it can take no more
+    bool pooled = false;   // one candidate for each rule stands for all the members
+  };
+
+  // Up to these sizes a rule and a region are listed without a look at what feeds them, which fixes a seed's choices.
+  static constexpr std::size_t max_unindexed_rules = 64, max_unpooled_candidates = 1 << 16;
 
   // The regions that can stand for one partner of a rule. Those before `next` have nothing more to give it.
   struct Pool {
@@ -60,20 +73,53 @@ class Selector {
         selection_.any_evolution = true;
       }
     }
-    for (const RuleId rule : fed_from_outside(kind, place.parent)) consider(rule, region);
+    if (!index_.fed_by_parent(kind).empty()) join_siblings(region, kind);
+    if (const auto own = index_.fed_by_child(kind); own.size() <= max_unindexed_rules) {
+      for (const RuleIndex::Listing& listing : own) consider(listing.rule, region);
+    }
+    if (place.parent == 0) return;
+    const Region& parent = now_.regions[place.parent];
+    if (const auto fed = index_.fed_by_child(kind_of(parent.label, parent.charge)); fed.size() > max_unindexed_rules) {
+      for_each_present(fed, region, [&](RuleId rule) { consider(rule, place.parent); });
+    }
   }
 
-  // Siblings share a parent, so its objects are looked up once for all of them.
-  std::span<const RuleId> fed_from_outside(std::uint32_t kind, std::uint32_t parent) {
-    if (index_.untriggered(kind).empty()) return {};
-    auto& [known_parent, rules] = fed_.try_emplace(kind, none, std::vector<RuleId>()).first->second;
-    if (known_parent == parent) return rules;
-    known_parent = parent;
-    rules.clear();
-    for (const RuleId rule : index_.untriggered(kind)) {
-      if (supply(parent, model_.rules[rule].outside.takes) > 0) rules.push_back(rule);
+  // Visits the rules listed under objects that the region holds, going through the shorter of the two lists.
+  template <class Visit>
+  void for_each_present(std::span<const RuleIndex::Listing> listings, std::uint32_t region, const Visit& visit) const {
+    const Region& place = now_.regions[region];
+    if (listings.size() <= place.end - place.begin) {
+      for (const auto& [symbol, rule] : listings) {
+        if (now_.find(region, symbol) != Configuration::absent) visit(rule);
+      }
+      return;
     }
-    return rules;
+    for (std::size_t entry = place.begin; entry < place.end; ++entry) {
+      for (const auto& listing :
+           std::ranges::equal_range(listings, now_.symbols[entry], {}, &RuleIndex::Listing::symbol))
+        visit(listing.rule);
+    }
+  }
+
+  void join_siblings(std::uint32_t region, std::uint32_t kind) {
+    const std::uint32_t parent = now_.regions[region].parent;
+    const auto [entry, added] = sibling_groups_.try_emplace({kind, parent});
+    SiblingGroup& group = entry->second;
+    if (added) {
+      for_each_present(index_.fed_by_parent(kind), parent, [&](RuleId rule) {
+        if (supply(parent, model_.rules[rule].outside.takes) > 0) group.rules.push_back(rule);
+      });
+    }
+    if (!group.rules.empty()) append(group.members, region);
+  }
+
+  void gather_candidates(SiblingGroup& group) {
+    group.pooled = !random_ || group.rules.size() * group.members.size() > max_unpooled_candidates;
+    if (group.pooled && random_) random_->shuffle(std::span(group.members));
+    for (const RuleId rule : group.rules) {
+      const std::size_t count = group.pooled && model_.rules[rule].partners.empty() ? 1 : group.members.size();
+      for (const std::uint32_t member : std::span(group.members).first(count)) consider(rule, member);
+    }
   }
 
   void consider(RuleId id, std::uint32_t region) {
@@ -97,12 +143,16 @@ class Selector {
 
   // How many times over a region still holds these objects.
   Count supply(std::uint32_t region, const Multiset& wanted) const {
+    return supply(region, wanted, selection_.remaining);
+  }
+
+  Count supply(std::uint32_t region, const Multiset& wanted, const std::vector<Count>& counts) const {
     Count times = limits::count;
     for (const Item& item : wanted) {
       if (region == 0 && index_.is_unbounded(item.symbol)) continue;
       const std::size_t entry = now_.find(region, item.symbol);
       if (entry == Configuration::absent) return 0;
-      const Count held = selection_.remaining[entry];
+      const Count held = counts[entry];
       times = std::min(times, item.count == 1 ? held : held / item.count);
     }
     return times;
@@ -166,10 +216,43 @@ class Selector {
     return times;
   }
 
-  // As often as it can be, or a random share of that.
   void apply(Candidate candidate, bool share) {
     const RuleId id = index_.rule_at(candidate >> 32);
     const auto region = static_cast<std::uint32_t>(candidate);
+    const Rule& rule = model_.rules[id];
+    const std::uint32_t parent = now_.regions[region].parent;
+    const bool only_parent_feeds = rule.inside.takes.empty() && rule.partners.empty();
+    SiblingGroup* group = only_parent_feeds ? &sibling_groups_.at({kind_of(rule.label, rule.charge), parent}) : nullptr;
+    if (selection_.track_competition && !selection_.competed) selection_.competed = has_lost(id, region);
+    if (group == nullptr || !group->pooled) return apply(id, region, share);
+    if (share) return apply(id, group->members[random_->below(group->members.size())], true);
+    while (group->next < group->members.size() && supply(parent, rule.outside.takes) > 0) {
+      const std::uint32_t member = group->members[group->next];
+      is_free_for(member, rule.exclusive) ? apply(id, member, false) : void(++group->next);
+    }
+  }
+
+  // Whether the applications so far, the last of them of this rule's priority, have left it less than it had.
+  bool has_lost(RuleId id, std::uint32_t region) {
+    const Rule& rule = model_.rules[id];
+    if (selection_.applications.empty() || model_.rules[selection_.applications.back().rule].priority != rule.priority)
+      return false;
+    const auto possible = [&](const std::vector<Count>& counts) {
+      Count times = std::min(supply(region, rule.inside.takes, counts),
+                             supply(now_.regions[region].parent, rule.outside.takes, counts));
+      for (const Partner& partner : rule.partners) {
+        // The first region that could still be the partner stands for them all.
+        const Pool& pool = pool_for(id, partner.label, model_.is_tissue() ? 0 : region);
+        times = std::min(
+            times, pool.next == pool.end ? 0 : supply(by_parent_and_label_[pool.next], partner.exchange.takes, counts));
+      }
+      return rule.exclusive ? std::min<Count>(times, 1) : times;
+    };
+    return (is_free_for(region, rule.exclusive) ? possible(selection_.remaining) : 0) < possible(now_.counts);
+  }
+
+  // As often as it can be, or a random share of that.
+  void apply(RuleId id, std::uint32_t region, bool share) {
     const Rule& rule = model_.rules[id];
     const std::uint32_t parent = now_.regions[region].parent;
     while (is_free_for(region, rule.exclusive)) {
@@ -215,8 +298,8 @@ class Selector {
   std::optional<Random> random_;
   std::vector<Candidate> candidates_;
   std::vector<State> states_;
-  std::map<std::uint32_t, std::pair<std::uint32_t, std::vector<RuleId>>> fed_;
-  std::vector<std::uint32_t> by_parent_and_label_;  // all regions
+  std::map<std::pair<std::uint32_t, std::uint32_t>, SiblingGroup> sibling_groups_;  // by kind and parent
+  std::vector<std::uint32_t> by_parent_and_label_;                                  // all regions
   std::map<std::tuple<RuleId, Label, std::uint32_t>, Pool> pools_;
   std::vector<std::uint32_t> chosen_;
 };

@@ -15,7 +15,8 @@ void SparseEngine::reset() {
   last_ = {};
   next_ = {};
   steps_ = 0;
-  has_last_ = has_next_ = false;
+  has_last_ = has_next_ = competed_ = false;
+  active_.rebuild(now_);
 }
 
 std::size_t SparseEngine::memory_besides(std::size_t reused) const {
@@ -23,11 +24,21 @@ std::size_t SparseEngine::memory_besides(std::size_t reused) const {
 }
 
 const Selection& SparseEngine::selection() {
-  if (!has_next_) {
-    const auto random = options_.seed ? std::optional(RandomChoice{*options_.seed, steps_}) : std::nullopt;
-    select(problem_->model, index_, now_, random, memory_besides(next_.bytes()), next_);
-    has_next_ = true;
+  if (has_next_) return next_;
+  const Model& model = problem_->model;
+  const auto random = options_.seed ? std::optional(RandomChoice{*options_.seed, steps_}) : std::nullopt;
+  next_.track_competition = !competed_ && !random && problem_->family == nullptr;
+  next_regions_ = active_.regions(now_);
+  if (!next_regions_.empty()) {
+    part_ = extract(now_, next_regions_);
+    select(model, index_, part_, random, memory_besides(next_.bytes()), next_);
+    // Division and dissolution renumber the membranes, which takes a whole step.
+    const auto keeps = [&](const Application& one) { return model.rules[one.rule].action == MembraneAction::Keep; };
+    if (!std::ranges::all_of(next_.applications, keeps)) next_regions_.clear();
   }
+  if (next_regions_.empty()) select(model, index_, now_, random, memory_besides(next_.bytes()), next_);
+  competed_ |= next_.competed;
+  has_next_ = true;
   return next_;
 }
 
@@ -42,8 +53,16 @@ bool SparseEngine::halted() {
 bool SparseEngine::step() {
   if (selection().empty()) return false;
   has_last_ = false;
-  execute(problem_->model, index_, now_, next_, memory_besides(before_.bytes()), before_);
-  std::swap(before_, now_);
+  if (next_regions_.empty()) {
+    execute(problem_->model, index_, now_, next_, memory_besides(before_.bytes()), before_);
+    std::swap(before_, now_);
+    active_.rebuild(now_);
+  } else {
+    execute(problem_->model, index_, part_, next_, memory_besides(before_.bytes()), before_);
+    active_.write_back(before_, next_regions_, now_);
+    std::swap(before_, part_);
+  }
+  std::swap(last_regions_, next_regions_);
   std::swap(last_, next_);
   has_last_ = true;
   has_next_ = false;
@@ -53,8 +72,15 @@ bool SparseEngine::step() {
 
 std::optional<LastStep> SparseEngine::last_step(std::size_t index) const {
   if (!has_last_) return std::nullopt;
-  const std::uint32_t origin = now_.regions.at(index + 1).origin;
-  return LastStep{before_.read(origin), firings_in(problem_->model, before_, last_, origin)};
+  std::uint32_t origin = now_.regions.at(index + 1).origin;
+  if (!last_regions_.empty()) {
+    const auto found = std::ranges::lower_bound(last_regions_, index + 1);
+    if (found == last_regions_.end() || *found != index + 1) return LastStep{membrane(index)};
+    origin = found - last_regions_.begin();
+  }
+  LastStep last{before_.read(origin), firings_in(problem_->model, before_, last_, origin)};
+  if (!last_regions_.empty()) last.before.parent = membrane(index).parent;
+  return last;
 }
 
 std::vector<MapValue> SparseEngine::map(const MapWindow& window) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/membrane/engine.hpp"
+#include "sim/membrane/generic/active_set.hpp"
 #include "sim/membrane/generic/step.hpp"
 
 namespace rotor::membrane {
@@ -24,6 +25,7 @@ class SparseEngine final : public Engine {
   Membrane membrane(std::size_t index) const override { return now_.read(index + 1); }
   Multiset environment() const override { return now_.read(0).objects; }
   std::optional<LastStep> last_step(std::size_t index) const override;
+  bool rules_competed() const override { return competed_; }
   std::vector<MapValue> map(const MapWindow& window) const override;
   std::size_t bytes() const override { return now_.bytes() + before_.bytes() + next_.bytes() + last_.bytes(); }
   std::vector<bool> slots(std::size_t at) const override { return alphabet_slots(problem_->model, membrane(at)); }
@@ -35,11 +37,18 @@ class SparseEngine final : public Engine {
   SharedProblem problem_;
   EngineOptions options_;
   RuleIndex index_;
+  ActiveSet active_{problem_->model, index_};
   std::int64_t steps_ = 0;
   Configuration before_;
   Configuration now_;
   Selection last_;  // made `now_` of `before_`
   Selection next_;
+  // Where a step takes only some regions: their numbers, and the copy that `next_` is of. `before_` is then such a
+  // copy.
+  std::vector<std::uint32_t> last_regions_;
+  std::vector<std::uint32_t> next_regions_;
+  Configuration part_;
+  bool competed_ = false;
   bool has_last_ = false;
   bool has_next_ = false;
 };

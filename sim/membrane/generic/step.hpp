@@ -23,6 +23,8 @@ struct Selection {
   std::vector<std::uint32_t> partners;
   std::size_t entries_left = 0;  // an upper bound on the entries once `evolution` is applied
   bool any_evolution = false;
+  bool track_competition = false;  // set by the caller, as it takes time
+  bool competed = false;           // a rule got less than it could have, because of another of its priority
 
   bool empty() const { return !any_evolution && applications.empty(); }
   std::size_t bytes() const { return bytes_of(remaining, evolution, applications, partners); }

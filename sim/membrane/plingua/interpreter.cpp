@@ -44,6 +44,7 @@ class Interpreter {
   // Does one piece of work within the limits, and gives its errors a place.
   template <class Work>
   std::invoke_result_t<Work> located(unsigned offset, const Work& work) {
+    source_.throw_if_cancelled();
     struct Leave {
       int& depth;
       ~Leave() { --depth; }
@@ -163,7 +164,7 @@ class Interpreter {
 
   std::pair<std::int64_t, std::int64_t> bounds(const Range& range) {
     const auto whole = [](double bound) { return Value::integer(bound).as_whole("the bound of a range"); };
-    const double low = evaluate(range.low).as_number(), high = evaluate(range.high).as_number();
+    const double low = evaluate(range.low).as_snapped(), high = evaluate(range.high).as_snapped();
     return {whole(range.skips_low ? std::floor(low) + 1 : std::ceil(low)),
             whole(range.skips_high ? std::ceil(high) - 1 : std::floor(high))};
   }
@@ -291,7 +292,7 @@ class Interpreter {
   }
 
   Item ground(const ObjectSyntax& object) {
-    const double copies = object.copies ? std::trunc(evaluate(*object.copies).as_number()) : 1;
+    const double copies = object.copies ? std::trunc(evaluate(*object.copies).as_snapped()) : 1;
     if (copies < 0) fail("an object cannot have {} copies", copies);
     const auto count = static_cast<Count>(Value::integer(copies).as_whole("the number of copies"));
     std::string name;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "sim/membrane/limits.hpp"
+#include "sim/membrane/plingua/unusable_rules.hpp"
 #include "sim/membrane/plingua/value.hpp"
 
 namespace rotor::membrane::plingua {
@@ -96,9 +97,12 @@ void ModelBuilder::add_rule(WrittenRule written, unsigned offset) {
 
 void ModelBuilder::fill_membranes() {
   bool warned = false;
+  Multiset written;
   for (auto& [label, declared] : declared_) {
     current_offset_ = declared.offset;
     const Multiset added = normalised(std::move(declared.items));
+    source_.throw_if_cancelled();
+    written.insert(written.end(), added.begin(), added.end());
     count_objects(added.size() * (std::max<std::size_t>(labelled_.count(label), 1) - 1));
     for (auto [at, end] = labelled_.equal_range(label); at != end; ++at) {
       Multiset& objects = model_.membranes[at->second].objects;
@@ -109,6 +113,7 @@ void ModelBuilder::fill_membranes() {
     model_.warnings.push_back(fmt::format("{}: no membrane is labelled {}, so these objects go nowhere",
                                           source_.place(declared.offset), model_.labels[label]));
   }
+  warn_of_unusable_rules(model_, source_, rule_offsets_, written);
 }
 
 // The outer membrane of a tissue's @mu is its environment.

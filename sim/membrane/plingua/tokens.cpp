@@ -116,6 +116,7 @@ std::string lower_case(std::string_view text) {
 Tokens::Tokens(const Source& source) : source_(source) {
   Scanner scanner(source);
   do {
+    source.throw_if_cancelled();
     tokens_.push_back(scanner.next());
   } while (tokens_.back().kind != TokenKind::End);
 }
@@ -129,6 +130,7 @@ bool Tokens::at_any(std::initializer_list<std::string_view> texts, std::size_t a
 }
 
 const Token& Tokens::take() {
+  source_.throw_if_cancelled();
   const Token& token = peek();
   if (token.kind != TokenKind::End) ++next_;
   return token;
@@ -150,6 +152,12 @@ const Token& Tokens::expect(TokenKind kind, std::string_view what) {
 }
 
 void Tokens::expected(std::string_view what) const {
+  // The parser gives up at the comma of "0,5", or just after it.
+  const std::size_t comma = peek().offset - (at(TokenKind::Number) && peek().offset > 0 ? 1 : 0);
+  const std::string_view around = comma > 0 ? source_.text().substr(comma - 1, 3) : "";
+  if (around.size() == 3 && is_digit(around[0]) && around[1] == ',' && is_digit(around[2])) {
+    source_.refuse_at(comma, "a number cannot hold a comma; write 0.5 or 1000");
+  }
   const std::string found = at(TokenKind::End) ? "the end of the file" : fmt::format("'{}'", printable(peek().text));
   refuse_here(fmt::format("expected {}, found {}", what, found));
 }

@@ -1,5 +1,6 @@
 #include "sim/membrane/plingua/value.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "sim/membrane/limits.hpp"
@@ -67,10 +68,15 @@ double Value::as_number() const {
   return number;
 }
 
+double Value::as_snapped() const {
+  const double whole = std::round(as_number());
+  return std::abs(number - whole) <= std::clamp(1e-12 * std::abs(whole), 1e-9, 1e-3) ? whole : number;
+}
+
 std::int64_t Value::as_whole(std::string_view what) const {
-  if (as_number() != std::floor(number)) fail("{} must be a whole number, not {}", what, number);
+  if (as_snapped() != std::round(number)) fail("{} must be a whole number, not {}", what, number);
   if (std::abs(number) > limits::multiplicity) fail("{} is {:g}, beyond the limit of 10^15", what, number);
-  return static_cast<std::int64_t>(number);
+  return std::llround(number);
 }
 
 std::string Value::as_text() const { return type == Type::Text ? text : fmt::format("{}", number); }
@@ -86,7 +92,8 @@ Value apply_binary(std::string_view operation, const Value& left, const Value& r
   const bool has_text = left.type == Type::Text || right.type == Type::Text;
   if (operation == "+" && has_text) return joined(left, right);
   if (operation == "==" || operation == "!=" || operation == "<>") {
-    const bool equal = has_text ? left.as_text() == right.as_text() : left.number == right.number;
+    const bool equal = has_text ? left.as_text() == right.as_text()
+                                : (version5 ? left.number == right.number : left.as_snapped() == right.as_snapped());
     return Value::integer(equal == (operation == "=="));
   }
   const double a = left.as_number(), b = right.as_number();

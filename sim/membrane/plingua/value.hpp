@@ -29,6 +29,8 @@ struct Value {
   static Value integer(double number) { return {Type::Integer, number}; }
 
   double as_number() const;
+  // The whole number that this misses only by rounding error, as 100 * 0.29 misses 29; otherwise the number itself.
+  double as_snapped() const;
   // `what` completes "... must be a whole number".
   std::int64_t as_whole(std::string_view what) const;
   std::string as_text() const;

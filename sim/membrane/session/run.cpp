@@ -63,6 +63,7 @@ Snapshot Run::snapshot(std::size_t inspected, const MapRequest& map) {
                     .step = step(),
                     .last_step = last_step_,
                     .stopped = stopped_,
+                    .rules_competed = engine_->rules_competed(),
                     .answer = last_step_ == step() ? answer_ : std::nullopt,
                     .membranes = engine_->membranes(),
                     .objects = engine_->objects(),

@@ -26,10 +26,10 @@ void Session::post(Worker::Command command) {
   });
 }
 
-int Session::load(std::function<SharedProblem()> source, const EnginePreference& preference) {
+int Session::load(Loader source, const EnginePreference& preference) {
   worker_.cancel();
   post([this, number = ++loads_, source = std::move(source), preference](const std::stop_token& cancelled) {
-    if (cancelled.stop_requested() || !start_run(number, source, preference)) return;
+    if (!start_run(number, source, preference, cancelled)) return;
     target_.reset();
     write(&Results::comparison, nullptr);
     publish();
@@ -41,7 +41,7 @@ int Session::load(std::function<SharedProblem()> source, const EnginePreference&
 void Session::switch_engine(const EnginePreference& preference) {
   comparison_stop_.request_stop();
   post([this, preference](const std::stop_token&) {
-    if (!run_ || !start_run(0, [&] { return run_->problem(); }, preference)) return;
+    if (!run_ || !start_run(0, [&](const std::stop_token&) { return run_->problem(); }, preference)) return;
     target_ = target_.value_or(published_step_);
     report({Event::Kind::Loaded});
   });
@@ -80,12 +80,19 @@ std::vector<Session::Event> Session::take_events() {
   return results_.with([](Results& results) { return std::exchange(results.events, {}); });
 }
 
-bool Session::start_run(int load, const std::function<SharedProblem()>& source, const EnginePreference& preference) {
+bool Session::start_run(int load, const Loader& source, const EnginePreference& preference,
+                        const std::stop_token& cancelled) {
   write(&Results::status, {Activity::Loading});
   try {
-    const SharedProblem problem = source();
-    run_ = Run(problem, options_for(*problem, preference));
+    if (cancelled.stop_requested()) throw Cancelled();
+    const SharedProblem problem = source(cancelled);
+    Run run(problem, options_for(*problem, preference));
+    if (cancelled.stop_requested()) throw Cancelled();
+    run_ = std::move(run);
     return true;
+  } catch (const Cancelled&) {
+    report({Event::Kind::LoadCancelled, load});
+    return false;
   } catch (const std::exception& error) {
     report({Event::Kind::LoadFailed, load, describe(error)});
     return false;

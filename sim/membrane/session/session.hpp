@@ -17,6 +17,7 @@ struct EnginePreference {
 // A system that runs on its own thread. Every method returns at once; a later load or target replaces an earlier one.
 class Session {
  public:
+  using Loader = std::function<SharedProblem(const std::stop_token& cancelled)>;
   enum class Activity { Idle, Loading, Running, Comparing };
   struct Status {
     Activity activity = Activity::Idle;
@@ -25,14 +26,14 @@ class Session {
   };
   // What came of a command, in order. After an error the system that was running is as it was.
   struct Event {
-    enum class Kind { Loaded, LoadFailed, Failed };
+    enum class Kind { Loaded, LoadFailed, LoadCancelled, Failed };
     Kind kind = Kind::Loaded;
     int load = 0;  // as `load` returned it
     std::string message;
   };
 
   // `source` runs on the session's thread, and throws to refuse.
-  int load(std::function<SharedProblem()> source, const EnginePreference& preference);
+  int load(Loader source, const EnginePreference& preference);
   // The same system at the same step, on another engine.
   void switch_engine(const EnginePreference& preference);
   void go_to(std::int64_t step) { seek(Origin::Start, step); }
@@ -41,7 +42,9 @@ class Session {
   void run_to_end() { seek(Origin::End, 0); }
   // Measures every engine on the system.
   void compare();
+  // Stops running or comparing.
   void cancel();
+  void cancel_load() { worker_.cancel(); }
   // Chooses the membrane and the part of the map that snapshots show.
   void set_view(std::size_t membrane, const MapRequest& map);
 
@@ -76,7 +79,8 @@ class Session {
   void seek(Origin origin, std::int64_t offset);
 
   // On the worker's thread.
-  bool start_run(int load, const std::function<SharedProblem()>& source, const EnginePreference& preference);
+  bool start_run(int load, const Loader& source, const EnginePreference& preference,
+                 const std::stop_token& cancelled = {});
   bool advance();
   void measure_engines(const std::function<bool()>& cancelled);
   void recover(const std::string& failure);

@@ -72,6 +72,7 @@ struct Snapshot {
   std::int64_t step = 0;
   std::optional<std::int64_t> last_step;  // once a run has halted
   std::string stopped;                    // the limit that the next step meets, if it has been tried
+  bool rules_competed = false;            // as the engine tells it
   std::optional<Answer> answer;           // while halted
   std::size_t membranes = 0;
   double objects = 0;

@@ -21,7 +21,7 @@ void draw_formula(Lecture& lecture, int variables) {
 TEST(Lectures, Membranes) {
   const bool gpu = gpu::device().available();
   Lecture lecture("membranes");
-  lecture.click("Membranes");
+  after(lecture, {"Membranes"});
   EXPECT_EQ(after(lecture, {"Model", "Rule types", "Step", "Step", "Step"}).membranes, 3);
   lecture.look("rule-types");
   after(lecture, {"Fibonacci", "Step", "Step", "Step", "Step", "Step"});

@@ -21,7 +21,10 @@ std::string model_with(int copies) {
 
 class MembranePanelTest : public testing::Test {
  protected:
-  MembranePanelTest() { window.click("Membranes"); }
+  MembranePanelTest() {
+    window.click("Membranes");
+    shown();
+  }
 
   psys::Controller& controller() { return test::controller_of(window); }
   const Snapshot& shown() { return test::idle_system(window); }
@@ -184,8 +187,30 @@ TEST_F(MembranePanelTest, OpensByPathAndRefusesWhatCannotRun) {
   window.type("Path", "tests/data/membrane/satlib_style.cnf");
   EXPECT_EQ(shown().problem->formula().variables, 5);
   window.drop(window.home().write("big.cnf", "p cnf 50 1\n1 0"));
-  EXPECT_THAT(window.await_notice("2^50"), HasSubstr("limit"));
   EXPECT_EQ(shown().problem->formula().variables, 5);
+  EXPECT_THAT(controller().error, HasSubstr("2^50"));
+}
+
+TEST_F(MembranePanelTest, OpensAPackedFormulaByDropAndDialog) {
+  window.drop("tests/data/membrane/inputs/packed.cnf.gz");
+  EXPECT_EQ(shown().problem->title, "packed.cnf.gz");
+  std::filesystem::copy_file("tests/data/membrane/inputs/packed.cnf.gz", window.home().write("other.cnf.gz", ""),
+                             std::filesystem::copy_options::overwrite_existing);
+  window.press(ImGuiMod_Ctrl | ImGuiKey_O);
+  window.type("Path", save("").parent_path());
+  EXPECT_EQ(after_click("other.cnf.gz").problem->title, "other.cnf.gz");
+}
+
+TEST_F(MembranePanelTest, FramesGoOnDuringALoadWhichCanBeCancelled) {
+  after_click("Step");
+  controller().load([](const std::stop_token& stop) -> SharedProblem {
+    while (!stop.stop_requested()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    throw Cancelled();
+  });
+  window.until([&] { return window.shows("Cancel loading"); });
+  window.snap("membrane-loading");
+  EXPECT_EQ(after_click("Cancel loading").step, 1);
+  EXPECT_FALSE(window.shows("Cancel loading") || window.shows("Dismiss"));
 }
 
 TEST_F(MembranePanelTest, ASeedChangesTheChoice) {

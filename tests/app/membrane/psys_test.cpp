@@ -97,6 +97,15 @@ TEST(Psys, StopsAModelThatNeverHalts) {
   EXPECT_THAT(outcome.err, HasSubstr("give --steps"));
 }
 
+TEST(Psys, SuggestsASeedAtALimitOnlyIfRulesCompeted) {
+  const test::ScratchFolder folder;
+  const std::string model =
+      folder.write("m.pli", "@model<transition> def main() { @mu = [a]'1; [a --> a*2]'1; [a --> b]'1; }");
+  EXPECT_THAT(rotor({"psys", model}).err, HasSubstr("--seed chooses otherwise"));
+  EXPECT_THAT(rotor({"psys", examples + "fibonacci.pli"}).err, testing::Not(HasSubstr("--seed")));
+  EXPECT_EQ(rotor({"psys", examples + "choice.pli"}).err, "");
+}
+
 TEST(Psys, RefusesBadInputWithStatusTwoAndNoOutput) {
   const test::ScratchFolder folder;
   const std::pair<std::vector<std::string>, const char*> cases[] = {

@@ -188,6 +188,16 @@ TEST(Engines, RefuseAFamilyThatCannotFitButRunItsFirstSteps) {
   EXPECT_EQ(engine->steps(), 0);
 }
 
+TEST(Engines, TellSizesApartThatRoundToTheSame) {
+  const SharedProblem problem = sat_problem(random_3sat(18, 2, 1));
+  EXPECT_THAT(test::refusal([&] { make_engine(problem, {.kind = EngineKind::Specific, .memory = 2'097'000}); }),
+              testing::AllOf(HasSubstr("2,097,160 B"), HasSubstr("2,097,000 B")));
+}
+
+TEST(Factorization, NamesACommaInItsNumber) {
+  EXPECT_THAT(test::refusal([] { family_named("factor").input->parse("8,051"); }), HasSubstr("without a comma"));
+}
+
 TEST(Engines, SayWhatTheyCannotRun) {
   const auto why = [](const SharedProblem& problem, const EngineOptions& options) {
     return test::refusal([&] { make_engine(problem, options); });

@@ -1,3 +1,4 @@
+#include "support/files.hpp"
 #include "tests/sim/membrane/systems.hpp"
 
 namespace rotor::membrane {
@@ -30,9 +31,44 @@ TEST(Dimacs, KeepsEmptyClausesAndUnusedVariables) {
   EXPECT_EQ(formula.variables, 4);
 }
 
-TEST(Dimacs, WarnsOfAWrongClauseCount) {
-  EXPECT_THAT(dimacs("p cnf 1 2\n1 0").warnings,
-              testing::ElementsAre(HasSubstr("promises 2 clause(s), but the file holds 1")));
+TEST(Dimacs, UsesClausesBeyondTheCountWithAWarning) {
+  const Formula formula = dimacs("p cnf 1 1\n1 0\n-1 0");
+  EXPECT_EQ(formula.clauses, (Clauses{{1}, {-1}}));
+  EXPECT_THAT(formula.warnings, testing::ElementsAre(HasSubstr("promises 1 clause(s), but the file holds 2")));
+}
+
+TEST(Dimacs, RefusesWhatItWouldHaveToGuess) {
+  EXPECT_THAT(test::refusal([] { input_file("no-counts.cnf"); }),
+              HasSubstr("2:6: expected the number of variables in the header"));
+  EXPECT_THAT(test::refusal([] { input_file("no-zeros.cnf"); }), HasSubstr("3:2: this clause has no closing 0"));
+  const char* const cases[][2] = {{"p cnf 2\n1 0\n-1 0", "1:8: expected the number of clauses"},
+                                  {"1\n-1\n", "no closing 0"},
+                                  {"p cnf 1 2\n1 0", "cut short"},
+                                  {"p cnf 1 2\n1 -1 0", "a closing 0 is missing"},
+                                  {"p cnf 2 2\n1 0 0\n2 0", "2:5: this 0 closes an empty clause"},
+                                  {"1 0\n0\n", "empty clause"},
+                                  {"p cnf 2 1\n1,2 0", "a comma"}};
+  for (const auto& row : cases) EXPECT_THAT(test::refusal([&] { dimacs(row[0]); }), HasSubstr(row[1]));
+  EXPECT_EQ(dimacs("p cnf 10 1\n1\n-010\n0").clauses, (Clauses{{1, -10}}));
+}
+
+TEST(Dimacs, NoClausesAreSatisfiableInEveryFamilyAndEngine) {
+  for (const Family* family : families_taking(formula_input)) {
+    const SharedProblem problem = input_file("no-clauses.cnf", family->name);
+    for (const EngineOptions& options : {generic_cpu, specific_cpu, generic_gpu, specific_gpu}) {
+      if (unavailable_reason(*problem, options.kind, options.processor)) continue;
+      EXPECT_EQ(read_answer(*problem, *run_to_end(problem, options)).detail, "x1, x2 true");
+    }
+  }
+}
+
+TEST(Dimacs, ReadsGzipWithinTheLimit) {
+  EXPECT_EQ(input_file("packed.cnf.gz")->formula().clauses, input_file("../satlib_style.cnf")->formula().clauses);
+  EXPECT_THAT(test::refusal([] { input_file("unpacks-to-9MB.cnf.gz"); }), HasSubstr("more than the limit of 8.00 MB"));
+  const test::ScratchFolder folder;
+  const std::string packed = read_file("tests/data/membrane/inputs/packed.cnf.gz", 1000);
+  const std::filesystem::path cut = folder.write("cut.CNF.GZ", packed.substr(0, packed.size() - 12));
+  EXPECT_THAT(test::refusal([&] { open_problem(cut, family_named("active")); }), HasSubstr("cut short"));
 }
 
 TEST(Dimacs, NamesThePlaceOfAnError) {

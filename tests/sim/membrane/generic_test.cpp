@@ -112,6 +112,16 @@ TEST(Generic, TellsWhatTheLastStepDid) {
   EXPECT_THAT(last->firings, testing::ElementsAre(Firing{0, 3}, Firing{1, 1}));
 }
 
+TEST(Generic, KnowsWhetherRulesCompeted) {
+  const auto competed = [](const char* model, const char* main) {
+    return run_to_end(program(model, main))->rules_competed();
+  };
+  EXPECT_TRUE(competed("transition", "@mu = [a*3]'1; [a*2 --> b]'1; [a --> c]'1;"));
+  EXPECT_TRUE(competed("membrane_division", "@mu = [[a, b]'2]'1; [a]'2 --> [] a; [b]'2 --> [] b;"));
+  EXPECT_FALSE(competed("transition", "@mu = [a*3]'1; (1) [a*2 --> b]'1; (2) [a --> c]'1;"));
+  EXPECT_FALSE(competed("transition", "@mu = [a, b]'1; [a, x --> c]'1; [a, b --> d]'1;"));
+}
+
 TEST(Notation, SetsRulesAsThePapersDo) {
   const auto set = [](const char* model, const std::string& rule) {
     const SharedProblem problem = program(model, "@mu = [[]'1]'0;" + rule);

@@ -76,6 +76,32 @@ TEST(PLingua, WarnsOfWhatItPassesOver) {
       ElementsAre(HasSubstr("3:12: stray ';'"), HasSubstr("2 repeated"), HasSubstr("no membrane is labelled 9")));
 }
 
+TEST(PLingua, RoundingErrorLosesNoCopyIndexOrTurnOfARange) {
+  EXPECT_EQ(outcome(input_file("fractions.pli")), "0 steps env() [b*29,c]1");
+  EXPECT_EQ(outcome(program("transition",
+                            "@mu = []'1; @ms(1) = a{100*0.29}, b*2.999; @ms(1) += c : 100*0.07 <= i <= 100*0.29;")),
+            "0 steps env() [a{29},b*2,c*23]1");
+}
+
+TEST(PLingua, NamesACommaInANumber) {
+  for (const char* main : {"let x = 0,5;", "@ms(1) = a*1,000;", "@ms(1) = a*(2,5);"}) {
+    EXPECT_THAT(error_in("transition", main), HasSubstr("cannot hold a comma"));
+  }
+}
+
+TEST(PLingua, WarnsOfRulesThatNeverApply) {
+  EXPECT_THAT(input_file("typos.pli")->model.warnings,
+              ElementsAre(HasSubstr("typos.pli:5:3: no membrane is labelled 3"),
+                          HasSubstr("typos.pli:6:3: nothing produces plnat")));
+  EXPECT_THAT(program("transition",
+                      "@mu = [a{1}]'1; [a{i} --> b]'1 : 1 <= i <= 9; [a{10} --> b]'1; [b []'4 --> [b]'4]'1;"
+                      "[z{i} --> b]'1 : 1 <= i <= 9;")
+                  ->model.warnings,
+              ElementsAre(HasSubstr("produces a{10}"), HasSubstr("labelled 4"), HasSubstr("produces z{1}")));
+  EXPECT_THAT(program("tissue_psystems", "@mu = [[a]'1]'0; [a]'1 <--> [b]'0;")->model.warnings,
+              ElementsAre(HasSubstr("produces b")));
+}
+
 TEST(PLingua, RefusesOtherModelsByName) {
   for (const char* model : {"probabilistic", "spiking_psystems", "TSCS", "tissue_separation"}) {
     EXPECT_THAT(error_in(model, "@marcs = (1,2); [a]'1 --> [b]'1 :: 0.5;"),

@@ -1,5 +1,7 @@
 #include "sim/membrane/session/session.hpp"
 
+#include <latch>
+
 #include "tests/sim/membrane/systems.hpp"
 
 namespace rotor::membrane {
@@ -16,7 +18,7 @@ class SessionTest : public testing::Test {
   }
 
   void load(const SharedProblem& problem, const EnginePreference& preference = {}) {
-    session.load([problem] { return problem; }, preference);
+    session.load([problem](const std::stop_token&) { return problem; }, preference);
     settle();
     session.take_events();
   }
@@ -67,7 +69,7 @@ TEST_F(SessionTest, KeepsTheRunningSystemWhenALoadFails) {
   load(example());
   session.go_to(5);
   settle();
-  const int number = session.load([] { return program("transition", "oops"); }, {});
+  const int number = session.load([](const std::stop_token&) { return program("transition", "oops"); }, {});
   EXPECT_EQ(settle()->step, 5);
   const auto events = session.take_events();
   ASSERT_EQ(events.size(), 1);
@@ -75,6 +77,29 @@ TEST_F(SessionTest, KeepsTheRunningSystemWhenALoadFails) {
   EXPECT_THAT(events[0].message, HasSubstr("test.pli:4:1"));
   session.go_by(1);
   EXPECT_EQ(settle()->step, 6);
+}
+
+TEST_F(SessionTest, ALoadCanBeCancelledWhileItBuilds) {
+  load(example());
+  std::latch started(1);
+  bool interrupted = false;
+  session.load(
+      [&](const std::stop_token& stop) {
+        started.count_down();
+        try {
+          return plingua_problem("m.pli", "@model<tissue_division> def main() { for (;;) {} }", stop);
+        } catch (const Cancelled&) {
+          interrupted = true;
+          throw;
+        }
+      },
+      {});
+  started.wait();
+  session.cancel_load();
+  session.go_by(1);
+  EXPECT_EQ(settle()->membranes, 3);
+  EXPECT_TRUE(interrupted);
+  EXPECT_EQ(session.take_events().at(0).kind, Kind::LoadCancelled);
 }
 
 TEST_F(SessionTest, SwitchesEngineAtTheSameStep) {

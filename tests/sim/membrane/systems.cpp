@@ -50,6 +50,10 @@ SharedProblem program(std::string_view model, std::string_view main, bool versio
                                                  version5 ? " @include <transition_model.pli>" : "", main));
 }
 
+SharedProblem input_file(const std::string& name, std::string_view family) {
+  return open_problem("tests/data/membrane/inputs/" + name, family_named(family));
+}
+
 SharedProblem sat_problem(const Formula& formula, std::string_view family) {
   return family_problem(family_named(family), formula);
 }

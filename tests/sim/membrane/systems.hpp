@@ -12,6 +12,8 @@ namespace rotor::membrane {
 // A model whose main has this body.
 SharedProblem program(std::string_view model, std::string_view main, bool version5 = false);
 
+// A file of tests/data/membrane/inputs.
+SharedProblem input_file(const std::string& name, std::string_view family = "active");
 SharedProblem sat_problem(const Formula& formula, std::string_view family = "active");
 SharedProblem factor_problem(std::uint64_t number);
 

@@ -122,6 +122,8 @@ class Factorization final : public SpecificModelOf<Rules> {
 Input parse_number(std::string_view text) {
   while (text.starts_with(' ')) text.remove_prefix(1);
   while (text.ends_with(' ')) text.remove_suffix(1);
+  if (text.find(',') != std::string_view::npos)
+    refuse("write the number to factor without a comma, not '{}'", printable(text));
   std::uint64_t number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   if (error == std::errc() && end == text.end() && number >= limits::min_number && number <= limits::max_number)
