@@ -133,8 +133,8 @@ void check(const CholeskySettings& settings) {
   std::size_t room = available_host_memory() / 2;
   if (gpu::device().available()) room = std::min(room, gpu::free_memory());
   if (needed > room) {
-    refuse("this matrix needs {} on the host and on the GPU, but there is room for {}", format_bytes(needed),
-           format_bytes(room));
+    const auto [wanted, available] = format_bytes_apart(needed, room);
+    refuse("this matrix needs {} on the host and on the GPU, but there is room for {}", wanted, available);
   }
 }
 

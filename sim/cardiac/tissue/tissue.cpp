@@ -23,8 +23,9 @@ void Tissue::check_fits(int n, Precision precision, const Backend& backend) {
   const std::size_t needed = cells * (values_per_update * bytes_of(precision) + 1);
   const std::size_t free = backend.free_memory();
   if (needed > free) {
-    refuse("a grid of {0} x {0} in {1} needs {2} of {3} memory, but {4} is free", n, name_of(precision),
-           format_bytes(needed), backend.traits.memory_name, format_bytes(free));
+    const auto [wanted, available] = format_bytes_apart(needed, free);
+    refuse("a grid of {0} x {0} in {1} needs {2} of {3} memory, but {4} is free", n, name_of(precision), wanted,
+           backend.traits.memory_name, available);
   }
 }
 

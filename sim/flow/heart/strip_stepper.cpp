@@ -122,8 +122,8 @@ Fields<Real> StripStepper::window_on(const Fields<Real>& tissue, const Decomposi
     window = {};
     // Pinned memory cannot be swapped out, so half is left to the rest of the computer.
     if (const std::size_t room = memory == host_memory ? available_host_memory() / 2 : size; size > room) {
-      refuse("the CPU's strip needs {} of main memory, but there is room for {}", format_bytes(size),
-             format_bytes(room));
+      const auto [wanted, available] = format_bytes_apart(size, room);
+      refuse("the CPU's strip needs {} of main memory, but there is room for {}", wanted, available);
     }
     window = {runtime_->allocate(memory, size), size};
   }
