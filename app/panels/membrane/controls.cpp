@@ -50,6 +50,7 @@ void Controls::follow(const SharedProblem& problem) {
 void Controls::draw_input_types() {
   std::vector<const InputType*> types = input_types();
   std::vector<ui::Choice> choices;
+  choices.reserve(types.size() + 1);
   for (const InputType* type : types) choices.push_back({type->name, type->question});
   types.push_back(nullptr);
   choices.push_back({"Model", "Any P-Lingua file"});
@@ -65,6 +66,7 @@ void Controls::draw_input(const InputType& type) {
   if (ui::text_field(type.field.label, texts_[&type], type.field.tip)) controller_.load_text(type, texts_[&type]);
   const std::vector<const Family*> offered = families_taking(type);
   std::vector<ui::Choice> choices;
+  choices.reserve(offered.size());
   for (const Family* family : offered) choices.push_back({family->title, family->summary});
   auto chosen = static_cast<int>(std::ranges::find(offered, &controller_.family(type)) - offered.begin());
   if (offered.size() > 1 && ui::choose(choices, chosen, 2)) controller_.set_family(*offered[chosen]);
