@@ -20,6 +20,18 @@ double period(Simulation& simulation, double from, double to) {
   return beats.size() < 2 ? 0 : (beats.back() - beats.front()) / static_cast<double>(beats.size() - 1);
 }
 
+// The times, to the nearest whole one, at which the tip count rises above 1.
+std::vector<int> breaks_until(Simulation& simulation, int end) {
+  std::vector<int> breaks;
+  for (int time = 1, before = 1; time <= end; ++time) {
+    const int tips = tips_at(simulation, time);
+    if (std::exchange(before, tips) <= 1 && tips > 1) breaks.push_back(time);
+  }
+  return breaks;
+}
+
+auto near(int time) { return testing::AllOf(testing::Ge(time - 4), testing::Le(time + 4)); }
+
 Simulation start(const std::string& name) { return {load_scenario(name), {}}; }
 
 TEST(Scenarios, TheNormalBeatFollowsItsPacemaker) {
@@ -28,11 +40,21 @@ TEST(Scenarios, TheNormalBeatFollowsItsPacemaker) {
   EXPECT_EQ(simulation.tip_scan().tip_count, 0);
 }
 
+TEST(Scenarios, ANormalBeatIsStillOnItsWayWhenTheNextBegins) {
+  Simulation simulation = start("paced");
+  simulation.set_probes({{0.995, 0.995}});
+  while (simulation.signals().probes[0].e < 0.5 && simulation.time() < 300) simulation.advance(8);
+  EXPECT_NEAR(simulation.time(), 165, 2);
+  EXPECT_THAT(simulation.scenario().watch, testing::HasSubstr("the next follows behind it"));
+}
+
 TEST(Scenarios, AnEarlyBeatMakesASpiralOnlyInTheVulnerableWindow) {
   Scenario scenario = load_scenario("s1s2");
   Simulation in_time(scenario, {});
   EXPECT_EQ(tips_at(in_time, 70), 0);
   EXPECT_EQ(tips_at(in_time, 300), 1);
+  EXPECT_EQ(tips_at(in_time, 500), 1);
+  EXPECT_GT(tips_at(in_time, 600), 1);
   for (const double at : {55, 100}) {
     scenario.stimuli[1].at = at;
     Simulation mistimed(scenario, {});
@@ -49,13 +71,16 @@ TEST(Scenarios, TheStableSpiralTurnsAnticlockwiseWithOneTip) {
 
 TEST(Scenarios, ClassicBreaksUpLate) {
   Simulation simulation = start("classic");
-  EXPECT_EQ(tips_at(simulation, 400), 1);
+  EXPECT_THAT(breaks_until(simulation, 530), testing::ElementsAre(near(33), near(140), near(430)));
+  EXPECT_THAT(simulation.scenario().watch, testing::ContainsRegex("two brief breaks.*430.*540"));
+  EXPECT_GT(tips_at(simulation, 545), 3);
   EXPECT_GT(tips_at(simulation, 1000), 3);
 }
 
 TEST(Scenarios, BreakupEndsInFibrillation) {
   Simulation simulation = start("breakup");
-  EXPECT_EQ(tips_at(simulation, 250), 1);
+  EXPECT_THAT(breaks_until(simulation, 480), testing::ElementsAre(near(25), near(70), near(450)));
+  EXPECT_THAT(simulation.scenario().watch, testing::ContainsRegex("25 and 70.*450.*490"));
   EXPECT_NEAR(tips_at(simulation, 500), 9, 2);
   EXPECT_GT(tips_at(simulation, 1250), 60);
 }
