@@ -20,3 +20,4 @@ dependencies:
   - gtest
   - font-inter
   - font-ttf-source-code-pro
+  - font-ttf-dejavu-sans-mono

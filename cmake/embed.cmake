@@ -3,7 +3,7 @@ function(rotor_embed target)
   file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} assets/* shaders/* sim/cardiac/kernels/*
        sim/improve/subject/* sim/flow/programs/*.inl sim/membrane/families/*.pli)
   list(TRANSFORM names PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE paths)
-  foreach(font Inter-Regular.ttf Inter-SemiBold.ttf SourceCodePro-Medium.ttf)
+  foreach(font Inter-Regular.ttf Inter-SemiBold.ttf SourceCodePro-Medium.ttf DejaVuSans.ttf)
     find_file(FONT_${font} ${font} PATH_SUFFIXES fonts share/fonts REQUIRED)
     list(APPEND names fonts/${font})
     list(APPEND paths ${FONT_${font}})

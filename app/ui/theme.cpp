@@ -92,6 +92,16 @@ void set_sizes() {
   plot.MinorAlpha = 0;
 }
 
+// A fallback supplies the characters that the font before it lacks.
+void add_font(const char* path, bool fallback) {
+  const std::span<const char> bytes = embedded(path);
+  ImFontConfig config;
+  config.FontDataOwnedByAtlas = false;
+  config.MergeMode = fallback;
+  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(bytes.data()), static_cast<int>(bytes.size()), body_text,
+                                             &config);
+}
+
 }  // namespace
 
 const Palette& palette() { return *current_palette; }
@@ -106,11 +116,8 @@ ImFont* font(Face face) { return ImGui::GetIO().Fonts->Fonts[static_cast<int>(fa
 
 void load_fonts() {
   for (const char* path : {"fonts/Inter-Regular.ttf", "fonts/Inter-SemiBold.ttf", "fonts/SourceCodePro-Medium.ttf"}) {
-    const std::span<const char> bytes = embedded(path);
-    ImFontConfig config;
-    config.FontDataOwnedByAtlas = false;
-    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(bytes.data()), static_cast<int>(bytes.size()),
-                                               body_text, &config);
+    add_font(path, false);
+    add_font("fonts/DejaVuSans.ttf", true);
   }
 }
 
