@@ -12,7 +12,19 @@ namespace rotor::app::dataflow {
 namespace {
 
 // Its tasks are drawn large, and its edges are named.
-bool is_small(const flow::Trace& trace) { return trace.program == "lesson" && trace.steps.size() <= 8; }
+bool is_small(const flow::Trace& trace) {
+  constexpr std::size_t few = 8;
+  const auto simple = [](const flow::Step& step) { return step.accesses.size() <= few && step.after.size() <= few; };
+  return trace.program == "lesson" && trace.steps.size() <= few && std::ranges::all_of(trace.steps, simple);
+}
+
+// So many edges would only be a grey sheet, and take a long time to draw.
+bool is_crowded(const flow::Trace& trace) {
+  constexpr std::size_t max_edges = 2000;
+  std::size_t edges = 0;
+  for (const flow::Step& step : trace.steps) edges += step.after.size();
+  return edges > max_edges;
+}
 
 void draw_legend(const TaskColours& colours, ImVec2 right_end) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -77,6 +89,7 @@ void draw_edges(const TracePlayer& player, const GraphLayout& layout) {
   const bool few = is_small(trace);
   // Those of the step in the spotlight come last, to lie on top.
   for (const bool lit : {false, true}) {
+    if (!lit && is_crowded(trace)) continue;
     for (int step = 0; step < player.steps(); ++step) {
       if (trace.steps[step].is_wait() || lit != (step == player.current() || step == player.pointed())) continue;
       const ImU32 colour = lit ? colours.text
@@ -113,6 +126,7 @@ void draw_graph(TracePlayer& player) {
   const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
   ui::heading("Dependencies");
   draw_legend(colours, {right, (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y) / 2});
+  if (is_crowded(trace)) ui::note("Too many to draw: point at a task for its own.");
   const ui::Rect canvas = add_canvas("Graph");
   const GraphLayout layout = lay_out_graph(trace, {canvas.min + ui::px(4, 0), canvas.max - ui::px(4, 0)},
                                            is_small(trace) ? ui::px(110, 56) : ui::px(150, 48));

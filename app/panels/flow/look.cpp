@@ -31,6 +31,11 @@ std::string describe(const flow::Trace& trace, int index) {
     for (const flow::Access& access : step.accesses) {
       if (access.mode == mode && !step.is_wait()) names.push_back(trace.data[access.data].name);
     }
+    constexpr std::size_t max_named = 16;
+    if (names.size() > max_named) {
+      names.resize(max_named);
+      names.emplace_back("…");
+    }
     if (!names.empty()) text += fmt::format("\n{}: {}", word, fmt::join(names, ", "));
   }
   return text + "\n" + flow::explain(trace, index);
@@ -46,7 +51,7 @@ TaskColours::TaskColours(const flow::Trace& trace) : trace_(trace) {
     if (step.is_wait()) continue;
     used[trace.places[step.place].memory] = true;
     const std::string_view kind = kind_of(step.name);
-    if (std::ranges::count(legend_, kind, &Key::name) == 0)
+    if (legend_.size() < ui::palette().series.size() && std::ranges::count(legend_, kind, &Key::name) == 0)
       legend_.push_back({std::string(kind), series_colour(legend_.size())});
   }
   by_kind_ = legend_.size() > 1 && legend_.size() < ui::palette().series.size();

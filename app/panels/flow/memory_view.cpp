@@ -2,6 +2,7 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
+#include <set>
 
 #include "app/panels/flow/look.hpp"
 #include "app/panels/flow/views.hpp"
@@ -87,8 +88,9 @@ void draw_memories(const TracePlayer& player) {
   }
   if (player.current() < 0) return;
   const float rest = 1 - static_cast<float>(std::min(player.seconds_on_step() / copy_animation_seconds, 1.0));
-  for (const flow::Copy& copy : trace.steps[player.current()].copies)
-    draw_arrow(box_of(copy.data, copy.from), box_of(copy.data, copy.to), 1 - rest * rest);
+  std::set<std::array<int, 3>> arrows;
+  for (const flow::Copy& copy : trace.steps[player.current()].copies) arrows.insert({copy.data, copy.from, copy.to});
+  for (const auto& [data, from, to] : arrows) draw_arrow(box_of(data, from), box_of(data, to), 1 - rest * rest);
 }
 
 }  // namespace rotor::app::dataflow

@@ -5,6 +5,7 @@
 
 #include "app/panels/flow/look.hpp"
 #include "app/panels/flow/views.hpp"
+#include "app/panels/flow/visible_bars.hpp"
 #include "sim/flow/analysis.hpp"
 
 // When each task and each copy ran: a lane for each place, and one for the copies into each memory.
@@ -12,6 +13,7 @@ namespace rotor::app::dataflow {
 namespace {
 
 constexpr float axis_height = 26, names_width = 200;
+constexpr int max_named_beside = 16;
 
 struct Lanes {
   explicit Lanes(const flow::Trace& trace) : of_place(trace.places.size(), -1), into_memory(trace.memories.size(), -1) {
@@ -79,20 +81,71 @@ void draw_frame(const Chart& chart, const Lanes& lanes, float left) {
   }
 }
 
-void draw_copies(TracePlayer& player, int step, const Chart& chart, const Lanes& lanes) {
+// A file may hold many more tasks and copies than the chart has pixels, so only what can be seen is drawn.
+class Bars {
+ public:
+  explicit Bars(const Chart& chart)
+      : chart_(chart),
+        left_(chart.x_of(0)),
+        least_width_(static_cast<int>(ui::px(4))),
+        columns_(column_of(chart.seconds) + least_width_) {}
+
+  void add(int lane, double start, double end, int step, int data = -1) {
+    const int begin = column_of(start);
+    bars_.push_back({lane, begin, std::max(column_of(end) - 1, begin + least_width_), static_cast<int>(items_.size())});
+    items_.emplace_back(step, data);
+    lanes_ = std::max(lanes_, lane + 1);
+  }
+
+  // The data is that of a copy, or -1 for a task.
+  void for_each_visible(const std::function<void(ui::Rect box, int step, int data)>& visit) const {
+    for (const Bar& piece : visible_pieces(bars_, lanes_, columns_)) {
+      ui::Rect box = chart_.bar(piece.lane, 0, 0);
+      box.min.x = left_ + static_cast<float>(piece.begin);
+      box.max.x = left_ + static_cast<float>(piece.end);
+      visit(box, items_[piece.item].first, items_[piece.item].second);
+    }
+  }
+
+ private:
+  int column_of(double time) const { return std::max(static_cast<int>(chart_.x_of(time) - left_), 0); }
+
+  const Chart& chart_;
+  float left_;
+  int least_width_;
+  int columns_;
+  int lanes_ = 0;
+  std::vector<Bar> bars_;
+  std::vector<std::pair<int, int>> items_;
+};
+
+Bars bars_of(const TracePlayer& player, const Chart& chart, const Lanes& lanes) {
+  Bars bars(chart);
+  const auto add = [&](int index) {
+    const flow::Step& step = player.trace()->steps[index];
+    if (!step.is_wait()) bars.add(lanes.of_place[step.place], step.start, step.end, index);
+    // Copies to come stay hidden, so that a class can guess them.
+    if (index >= player.steps_done()) return;
+    for (const flow::Copy& copy : step.copies)
+      bars.add(lanes.into_memory[copy.to], copy.start, copy.end, index, copy.data);
+  };
+  for (int index = 0; index < player.steps(); ++index) {
+    if (index != player.current()) add(index);
+  }
+  if (player.current() >= 0) add(player.current());
+  return bars;
+}
+
+void draw_copy(const TracePlayer& player, int step, int data, ui::Rect box) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const ui::Palette& colours = ui::palette();
-  for (const flow::Copy& copy : player.trace()->steps[step].copies) {
-    const ui::Rect box = chart.bar(lanes.into_memory[copy.to], copy.start, copy.end);
-    list.AddRectFilled(box.min, box.max, colours.accent, ui::px(4));
-    const bool lit = step == player.current() || step == player.pointed();
-    if (box.size().x > ui::px(8))
-      list.AddRect(box.min, box.max, lit ? colours.text : colours.card, ui::px(4), 0, lit ? ui::px(2) : 1);
-    if (const std::string& name = player.trace()->data[copy.data].name;
-        ui::text_width(name, ui::px(ui::body_text), ui::Face::bold) + ui::px(6) < box.size().x) {
-      label_box(box, name, ui::px(ui::body_text), colours.on_accent);
-    }
-    handle_pointer(player, step, box);
+  list.AddRectFilled(box.min, box.max, colours.accent, box.size().x < ui::px(4) ? 0 : ui::px(4));
+  if (box.size().x <= ui::px(8)) return;
+  const bool lit = step == player.current() || step == player.pointed();
+  list.AddRect(box.min, box.max, lit ? colours.text : colours.card, ui::px(4), 0, lit ? ui::px(2) : 1);
+  if (const std::string& name = player.trace()->data[data].name;
+      ui::text_width(name, ui::px(ui::body_text), ui::Face::bold) + ui::px(6) < box.size().x) {
+    label_box(box, name, ui::px(ui::body_text), colours.on_accent);
   }
 }
 
@@ -136,23 +189,27 @@ void draw_timeline(TracePlayer& player, float height) {
   const Chart chart{area, std::max(flow::duration_of(trace), 1e-6),
                     area.size().y / static_cast<float>(std::max<std::size_t>(lanes.names.size(), 1))};
   draw_frame(chart, lanes, canvas.min.x);
+  std::vector<bool> labelled(trace.steps.size());
+  bars_of(player, chart, lanes).for_each_visible([&](ui::Rect box, int step, int data) {
+    if (data >= 0) {
+      draw_copy(player, step, data, box);
+    } else if (draw_task(player, step, box, colours.of(trace.steps[step]), ui::px(4), ui::px(ui::body_text))) {
+      labelled[step] = true;
+    }
+    handle_pointer(player, step, box);
+  });
   std::vector<NarrowTask> unlabelled;
   for (int index = 0; index < player.steps(); ++index) {
     const flow::Step& step = trace.steps[index];
-    // Copies to come stay hidden, so that a class can guess them.
-    if (index < player.steps_done()) draw_copies(player, index, chart, lanes);
     if (step.is_wait()) {
       const ImU32 colour = index == player.current()     ? ui::palette().text
                            : index < player.steps_done() ? ui::palette().muted
                                                          : ui::palette().line;
       ImGui::GetWindowDrawList()->AddLine({chart.x_of(step.end), area.min.y}, {chart.x_of(step.end), area.max.y},
                                           colour, ui::px(4));
-      continue;
+    } else if (!labelled[index] && has_memory_view(trace) && player.steps() <= max_named_beside) {
+      unlabelled.push_back({step.name, chart.bar(lanes.of_place[step.place], step.start, step.end), colours.of(step)});
     }
-    const ui::Rect box = chart.bar(lanes.of_place[step.place], step.start, step.end);
-    const bool labelled = draw_task(player, index, box, colours.of(step), ui::px(4), ui::px(ui::body_text));
-    if (!labelled && has_memory_view(trace)) unlabelled.push_back({step.name, box, colours.of(step)});
-    handle_pointer(player, index, box);
   }
   label_beside(unlabelled, area);
 }
