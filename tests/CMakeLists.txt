@@ -26,6 +26,8 @@ rotor_tests(render render LIBRARIES rotor_render)
 rotor_tests(app app LIBRARIES rotor_app PNG::PNG LAUNCHER ${CMAKE_CURRENT_SOURCE_DIR}/with-display)
 set_tests_properties(app PROPERTIES SKIP_RETURN_CODE 77)  # with-display found none
 add_subdirectory(setup)
+add_test(NAME desktops COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/try-desktops $<TARGET_FILE:rotor>)
+set_tests_properties(desktops PROPERTIES SKIP_RETURN_CODE 77)
 # Last, since one of these makes a kernel fault, which OpenGL may not survive; see docs/limits.md.
 rotor_tests(improve sim/improve LIBRARIES rotor_improve)
 # A search's workers are the program itself.

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/commands/commands.hpp"
 #include "app/panels/panels.hpp"
@@ -53,10 +53,16 @@ void run_window(const WindowOptions& options, const Console& console) {
   const auto size =
       options.size ? std::optional<WindowSize>({options.size->first, options.size->second}) : std::nullopt;
   Application application(size, all_panels(session));
-  if (options.file) application.open(*options.file);
+  if (options.file) application.open_and_wait(*options.file);
   if (options.panel) application.show_panel(*options.panel);
-  if (options.frames || options.screenshot) return run_frames(application, options, console);
+  if (options.frames || options.screenshot) {
+    run_frames(application, options, console);
+    for (const std::string& error : application.finish()) console.err << "rotor: " << error << '\n';
+    return;
+  }
   application.run();
+  if (const std::vector<std::string> errors = application.finish(); !errors.empty())
+    throw std::runtime_error(fmt::format("{}", fmt::join(errors, "\nrotor: ")));
 }
 
 }  // namespace

@@ -5,17 +5,22 @@
 
 #include <algorithm>
 
+#include "app/shell/settings_merge.hpp"
 #include "app/shell/shortcuts.hpp"
+#include "app/shell/ui_scale.hpp"
+#include "app/ui/field_errors.hpp"
 #include "app/ui/widgets.hpp"
 #include "render/capture.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/home_folder.hpp"
 
 namespace rotor::app {
 namespace {
 
 constexpr double awake_seconds = 0.6;  // after an event: long enough for a tooltip to appear
 constexpr double poll_seconds = 0.25;
+constexpr std::chrono::milliseconds short_wait(2);
 
 render::Image read_screen(ui::Rect area) {
   const ImGuiIO& io = ImGui::GetIO();
@@ -32,6 +37,14 @@ std::vector<std::string> extensions_of(const std::vector<std::unique_ptr<Panel>>
   std::vector<std::string> all;
   for (const auto& panel : panels) std::ranges::copy(panel->extensions(), std::back_inserter(all));
   return all;
+}
+
+// They would cover what a key has just changed, so they wait until the pointer is used again.
+void hide_tooltips_after_keys(bool key_pressed) {
+  const bool pointer_used = std::ranges::any_of(
+      GImGui->InputEventsTrail, [](const ImGuiInputEvent& event) { return event.Source == ImGuiInputSource_Mouse; });
+  constexpr float usual_delay_seconds = 0.15F;
+  if (key_pressed || pointer_used) ImGui::GetStyle().HoverDelayShort = key_pressed ? FLT_MAX : usual_delay_seconds;
 }
 
 }  // namespace
@@ -57,7 +70,8 @@ bool Application::turn() {
     minimised_ = !minimised_;
     front_->set_visible(!minimised_);
   }
-  const bool awake = front_->animating() || since_event_.seconds() < awake_seconds || ImGui::IsAnyMouseDown();
+  const bool awake =
+      front_->animating() || loading() || since_event_.seconds() < awake_seconds || ImGui::IsAnyMouseDown();
   if (minimised_ || !awake) {
     bool needed = window_.wait_for_events(poll_seconds);
     if (minimised_) return false;
@@ -69,7 +83,40 @@ bool Application::turn() {
   return true;
 }
 
+std::vector<std::string> Application::finish() {
+  constexpr double patience_seconds = 30, seconds_to_read = 1;
+  const Stopwatch closing;
+  const auto patient = [&] { return closing.seconds() < patience_seconds; };
+  loader_->cancel();
+  while ((!GImGui->InputEventsQueue.empty() || window_.keyboard().has_presses()) && patient()) frame();
+  for (const auto& panel : panels_) {
+    const auto* const exporter = dynamic_cast<FilePanel*>(panel.get());
+    if (exporter == nullptr || !exporter->exporting()) continue;
+    bring_to_front(*panel);
+    while (exporter->exporting() && patient()) frame();
+    if (exporter->exporting()) services_.notices.error("the picture was not ready in time, and is not saved");
+  }
+  guarded([&] { save_changed_settings(); });
+
+  // As the panels go they run the commands that they still hold and end their recordings, which starts more exports.
+  loader_.reset();
+  front_ = nullptr;
+  panels_.clear();
+  while (services_.exports.unfinished() > 0) std::this_thread::sleep_for(short_wait);
+
+  std::vector<std::string> errors;
+  for (const Notices::Notice& notice : services_.notices.current()) {
+    if (notice.is_error && notice.age.seconds() < closing.seconds() + seconds_to_read) errors.push_back(notice.text);
+  }
+  return errors;
+}
+
 void Application::frame(render::Image* picture) {
+  guarded([&] { show_loaded_file(); });
+  draw_frame(picture);
+}
+
+void Application::draw_frame(render::Image* picture) {
   ui::apply_theme(services_.settings.dark, ui_scale());
   window_.begin_frame();
   if (!GImGui->InputEventsTrail.empty()) since_event_.restart();
@@ -79,14 +126,12 @@ void Application::frame(render::Image* picture) {
   if (picture != nullptr) *picture = read_screen(whole_window());
   guarded([&] { save_screen_exports(); });
   window_.present();
-  guarded([&] { save_changed_settings(); });
+  if (!ImGui::IsAnyItemActive()) guarded([&] { save_changed_settings(); });
   count_frame();
 }
 
-// The layout is made for 1920 x 1080 and grows with the window. It shrinks only as far as the display stays readable.
 float Application::ui_scale() const {
-  const ImVec2 size = window_.size();
-  const float fitted = std::max(std::min(size.x / 1920, size.y / 1080), 2.0F / 3 * window_.display_scale());
+  const float fitted = fitted_scale(window_.size(), window_.display_scale());
   // The back row gets the room that the controls leave.
   constexpr float larger_when_presenting = 1.2F;
   return fitted * (services_.presenting ? larger_when_presenting : 1) * static_cast<float>(services_.settings.ui_size);
@@ -100,12 +145,23 @@ void Application::guarded(const std::function<void()>& action) {
   }
 }
 
+void Application::handle_keys() {
+  const std::vector<KeyPress> presses = window_.keyboard().take();
+  hide_tooltips_after_keys(!presses.empty());
+  for (const KeyPress& press : presses) {
+    const bool in_dialog = services_.wants_open_dialog || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    if (in_dialog || ImGui::GetIO().WantTextInput) return;
+    guarded([&] {
+      std::vector<Shortcut> all = shortcuts();
+      std::ranges::move(front_->shortcuts(), std::back_inserter(all));
+      run_shortcuts(press, all);
+    });
+  }
+}
+
 void Application::draw() {
   for (const auto& file : window_.take_dropped_files()) guarded([&] { open(file); });
-  guarded([&] {
-    run_shortcuts(shortcuts());
-    run_shortcuts(front_->shortcuts());
-  });
+  handle_keys();
 
   ImGui::SetNextWindowPos({});
   ImGui::SetNextWindowSize(whole_window().max);
@@ -124,14 +180,17 @@ void Application::draw() {
   ImGui::ErrorRecoveryTryToRecoverState(&before_panel);
 
   if (std::exchange(services_.wants_open_dialog, false))
-    open_dialog_.show(services_.settings.export_folder, extensions_of(panels_));
+    open_dialog_.show(expand_home(services_.settings.export_folder), extensions_of(panels_));
   if (const auto file = open_dialog_.draw()) guarded([&] { open(*file); });
   ImGui::PopItemFlag();
   ImGui::End();
 
   if (help_open_) draw_help(help_open_, front_->title(), front_->shortcuts(), shortcuts());
+  for (std::string& error : ui::take_field_errors()) services_.notices.error(std::move(error));
   services_.notices.drop_expired();
-  if (services_.screen_exports.empty()) services_.notices.draw();
+  if (!services_.screen_exports.empty()) return;
+  loader_->draw();
+  services_.notices.draw();
 }
 
 void Application::draw_top_bar(ui::Rect bar) {
@@ -179,13 +238,14 @@ std::vector<Shortcut> Application::shortcuts() {
     bring_to_front(*panels_[(at + 1) % panels_.size()]);
   };
   const auto escape = [this] {
-    if (!std::exchange(help_open_, false)) set_presenting(false);
+    if (std::exchange(help_open_, false)) return;
+    loading() ? loader_->cancel() : set_presenting(false);
   };
   return {
       {ImGuiKey_F1, "F1", "Show or hide this list", [this] { help_open_ = !help_open_; }},
       {ImGuiMod_Shift | ImGuiKey_Slash, "", "", [this] { help_open_ = !help_open_; }},
       {ImGuiKey_F11, "F11", "Present on the whole screen", [this] { set_presenting(!services_.presenting); }},
-      {ImGuiKey_Escape, "Esc", "Stop presenting", escape},
+      {ImGuiKey_Escape, "Esc", "Stop loading or presenting", escape},
       {ImGuiMod_Ctrl | ImGuiKey_Tab, "Ctrl+Tab", "Next panel", next_panel},
       {ImGuiMod_Ctrl | ImGuiKey_O, "Ctrl+O", "Open a file", [this] { services_.wants_open_dialog = true; }},
       {ImGuiMod_Shift | ImGuiKey_P, "Shift+P", "Save the whole window as a PNG",
@@ -215,10 +275,20 @@ void Application::open(const std::filesystem::path& file) {
   const std::string extension = lower_case_extension(file);
   for (const auto& panel : panels_) {
     if (std::ranges::count(panel->extensions(), extension) == 0) continue;
-    panel->open(file);
-    return bring_to_front(*panel);
+    return loader_->start(*panel, file);
   }
   refuse("cannot open {}: Rotor opens {} files", file.string(), fmt::join(extensions_of(panels_), ", "));
+}
+
+void Application::open_and_wait(const std::filesystem::path& file) {
+  constexpr double seconds_without_frames = 0.2;  // so that a small file is the first thing to be seen
+  open(file);
+  for (const Stopwatch waited; loader_->reading() && !window_.closing(); show_loaded_file())
+    waited.seconds() < seconds_without_frames ? std::this_thread::sleep_for(short_wait) : draw_frame(nullptr);
+}
+
+void Application::show_loaded_file() {
+  if (Panel* const panel = loader_->update()) bring_to_front(*panel);
 }
 
 void Application::set_presenting(bool presenting) {
@@ -239,9 +309,8 @@ void Application::save_screen_exports() {
 }
 
 void Application::save_changed_settings() {
-  if (services_.settings == saved_settings_ || ImGui::IsAnyItemActive()) return;
-  saved_settings_ = services_.settings;
-  save_settings(saved_settings_);
+  if (services_.settings == saved_settings_) return;
+  save_changes(services_.settings, std::exchange(saved_settings_, services_.settings));
 }
 
 void Application::count_frame() {

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "app/shell/file_loader.hpp"
 #include "app/shell/open_dialog.hpp"
 #include "app/shell/panel.hpp"
 #include "app/shell/window.hpp"
@@ -21,10 +22,17 @@ class Application {
   bool turn();
   // Draws one frame, and copies it to `picture` if one is given.
   void frame(render::Image* picture = nullptr);
+  // Sees every export through that was asked for, and returns the errors that came too late to be read on the screen.
+  // The panels are gone after it.
+  std::vector<std::string> finish();
 
-  // Both throw InputError.
+  // Throws InputError.
   void show_panel(const std::string& name);
+  // Starts to load it. A bad file becomes a notice, but a kind that no panel opens is an InputError.
   void open(const std::filesystem::path& file);
+  // The same, but it draws frames until the file is read, and a bad one is an InputError too.
+  void open_and_wait(const std::filesystem::path& file);
+  bool loading() const { return loader_->busy(); }
 
   Panel& panel() { return *front_; }
   Services& services() { return services_; }
@@ -32,6 +40,9 @@ class Application {
 
  private:
   float ui_scale() const;
+  void draw_frame(render::Image* picture);
+  void show_loaded_file();
+  void handle_keys();
   void draw();
   void draw_top_bar(ui::Rect bar);
   void draw_status_line(ui::Rect line);
@@ -50,6 +61,7 @@ class Application {
   Settings saved_settings_;
   std::vector<std::unique_ptr<Panel>> panels_;
   Panel* front_ = nullptr;
+  std::optional<FileLoader> loader_{services_.notices};  // after the panels, which it uses
   OpenDialog open_dialog_;
   bool help_open_ = false;
   bool minimised_ = false;

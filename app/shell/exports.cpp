@@ -1,6 +1,7 @@
 #include "app/shell/exports.hpp"
 
 #include "support/files.hpp"
+#include "support/home_folder.hpp"
 
 namespace rotor::app {
 namespace fs = std::filesystem;
@@ -20,11 +21,11 @@ void Exports::save_png(const std::string& name, render::Image image, render::Ima
 }
 
 void Exports::run_in(const fs::path& folder, Job job) {
-  worker_.post([job = std::move(job), folder](const std::stop_token&) {
+  worker_.post([job = std::move(job), place = expand_home(folder)](const std::stop_token&) {
     std::error_code error;
-    fs::create_directories(folder, error);
-    if (error) throw std::runtime_error("cannot create " + folder.string() + ": " + error.message());
-    job(fs::absolute(folder));
+    fs::create_directories(place, error);
+    if (error) throw std::runtime_error("cannot create " + place.string() + ": " + error.message());
+    job(fs::absolute(place));
   });
 }
 

@@ -14,7 +14,11 @@ constexpr double seconds_shown = 5, seconds_shown_for_error = 12;
 void Notices::post(Notice notice) {
   const std::scoped_lock lock(mutex_);
   std::erase_if(notices_, [&](const Notice& old) { return old.text == notice.text; });
-  if (notices_.size() == max_shown) notices_.erase(notices_.begin());
+  if (notices_.size() == max_shown) {
+    // Good news must not push an error out before it has been seen.
+    const auto info = std::ranges::find(notices_, false, &Notice::is_error);
+    notices_.erase(info != notices_.end() ? info : notices_.begin());
+  }
   notices_.push_back(std::move(notice));
   Window::wake();
 }

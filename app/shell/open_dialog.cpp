@@ -6,6 +6,7 @@
 
 #include "app/ui/widgets.hpp"
 #include "support/files.hpp"
+#include "support/home_folder.hpp"
 
 namespace rotor::app {
 namespace fs = std::filesystem;
@@ -21,6 +22,7 @@ void OpenDialog::enter(const fs::path& folder) {
   std::error_code error;
   folder_ = fs::weakly_canonical(folder, error);
   typed_ = folder_.string();
+  wants_focus_ = true;
   entries_ = {{false, ".."}};
   for (fs::directory_iterator entry(folder_, error), end; !error && entry != end; entry.increment(error)) {
     std::error_code ignored;
@@ -63,7 +65,8 @@ std::optional<fs::path> OpenDialog::draw() {
 
   ui::title("Open");
   std::optional<fs::path> chosen;
-  if (ui::text_field("Path", typed_, "Type a file or folder and press Enter")) chosen = folder_ / typed_;
+  if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
+  if (ui::text_field("Path", typed_, "Type a file or folder and press Enter")) chosen = folder_ / expand_home(typed_);
   if (const auto clicked = draw_entries()) chosen = clicked;
   if (std::error_code ignored; chosen && fs::is_directory(*chosen, ignored))
     enter(*std::exchange(chosen, std::nullopt));

@@ -26,6 +26,7 @@ class OpenDialog {
   std::optional<std::filesystem::path> draw_entries();
 
   bool opening_ = false;
+  bool wants_focus_ = false;
   std::vector<std::string> extensions_;
   std::filesystem::path folder_;
   std::vector<Entry> entries_;

@@ -1,7 +1,12 @@
 #include "app/shell/settings.hpp"
 
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #include <nlohmann/json.hpp>
 
+#include "app/shell/settings_merge.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/host.hpp"
@@ -40,6 +45,26 @@ Settings parse(const std::string& text, Settings settings) {
   });
 }
 
+nlohmann::ordered_json to_json(const Settings& settings) {
+  nlohmann::ordered_json file;
+  for_each_setting(settings, [&](const char* key, const auto& value) { file[key] = value; });
+  return file;
+}
+
+// Other programs that want it wait. On a file system without locks it does nothing.
+class FolderLock {
+ public:
+  explicit FolderLock(const fs::path& folder) : descriptor_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
+    flock(descriptor_, LOCK_EX);
+  }
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock() { close(descriptor_); }
+
+ private:
+  int descriptor_;
+};
+
 }  // namespace
 
 fs::path settings_path() {
@@ -64,10 +89,19 @@ LoadedSettings load_settings() {
 }
 
 void save_settings(const Settings& settings) {
-  nlohmann::ordered_json file;
-  for_each_setting(settings, [&](const char* key, const auto& value) { file[key] = value; });
   fs::create_directories(settings_path().parent_path());
-  replace_file(settings_path(), format.write(file, 2));
+  replace_file(settings_path(), format.write(to_json(settings), 2));
+}
+
+void save_changes(const Settings& settings, const Settings& before) {
+  fs::create_directories(settings_path().parent_path());
+  const FolderLock lock(settings_path().parent_path());
+  nlohmann::ordered_json file = to_json(load_settings().settings);
+  const nlohmann::ordered_json earlier = to_json(before);
+  for_each_setting(settings, [&](const char* key, const auto& value) {
+    if (earlier[key] != value) file[key] = value;
+  });
+  save_settings(parse(format.write(file), settings));
 }
 
 }  // namespace rotor::app

@@ -1,23 +1,9 @@
 #include "app/shell/shortcuts.hpp"
 
-#include <imgui_internal.h>
-
 #include "app/ui/widgets.hpp"
 
 namespace rotor::app {
 namespace {
-
-// A slow frame may also hold the release of Ctrl, after which Ctrl+S would read as S.
-ImGuiKeyChord modifiers_at_press_of(ImGuiKey key) {
-  ImGuiKeyChord modifiers = ImGui::GetIO().KeyMods;
-  for (int i = GImGui->InputEventsTrail.Size - 1; i >= 0; --i) {
-    const ImGuiInputEvent& event = GImGui->InputEventsTrail[i];
-    if (event.Type != ImGuiInputEventType_Key) continue;
-    if (event.Key.Key == key && event.Key.Down) return modifiers;
-    modifiers ^= event.Key.Key & ImGuiMod_Mask_;
-  }
-  return ImGui::GetIO().KeyMods;  // the key is repeating
-}
 
 void list(std::span<const Shortcut> shortcuts) {
   const float left = ImGui::GetCursorPosX();
@@ -35,12 +21,15 @@ void list(std::span<const Shortcut> shortcuts) {
 
 }  // namespace
 
-void run_shortcuts(std::span<const Shortcut> shortcuts) {
-  if (ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
-  for (const Shortcut& shortcut : shortcuts) {
-    const auto key = static_cast<ImGuiKey>(shortcut.key & ~ImGuiMod_Mask_);
-    if (!shortcut.action || !ImGui::IsKeyPressed(key, shortcut.repeats)) continue;
-    if (modifiers_at_press_of(key) == (shortcut.key & ImGuiMod_Mask_)) shortcut.action();
+void run_shortcuts(const KeyPress& press, std::span<const Shortcut> shortcuts) {
+  for (const ImGuiKeyChord chord : press.chords()) {
+    bool found = false;
+    for (const Shortcut& shortcut : shortcuts) {
+      if (shortcut.key != chord || !shortcut.action) continue;
+      found = true;
+      if (shortcut.repeats || !press.repeated) shortcut.action();
+    }
+    if (found) return;
   }
 }
 

@@ -2,12 +2,13 @@
 
 #include <span>
 
+#include "app/shell/key_press.hpp"
 #include "app/shell/panel.hpp"
 
 namespace rotor::app {
 
-// Runs the action of each key that was pressed, unless the user is typing or a dialog is open.
-void run_shortcuts(std::span<const Shortcut> shortcuts);
+// Runs those with the likeliest of the press's chords that any of them has.
+void run_shortcuts(const KeyPress& press, std::span<const Shortcut> shortcuts);
 
 // The overlay that lists them. Any click closes it.
 void draw_help(bool& open, const std::string& panel_title, std::span<const Shortcut> panel,

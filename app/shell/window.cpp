@@ -13,6 +13,9 @@
 #include "app/ui/theme.hpp"
 #include "render/gl.hpp"
 
+// The back end exports this, but leaves it out of its header.
+ImGuiKey ImGui_ImplGlfw_KeyToImGuiKey(int key, int scancode);  // NOLINT(readability-identifier-naming)
+
 namespace rotor::app {
 namespace {
 
@@ -30,12 +33,31 @@ GLFWmonitor* monitor_under(int x, int y) {
   int count = 0;
   GLFWmonitor** const monitors = glfwGetMonitors(&count);
   for (GLFWmonitor* monitor : std::span(monitors, count)) {
-    int left = 0, top = 0, width = 0, height = 0;
-    glfwGetMonitorWorkarea(monitor, &left, &top, &width, &height);
-    if (x >= left && x < left + width && y >= top && y < top + height) return monitor;
+    int left = 0, top = 0;
+    glfwGetMonitorPos(monitor, &left, &top);
+    const GLFWvidmode& mode = *glfwGetVideoMode(monitor);
+    if (x >= left && x < left + mode.width && y >= top && y < top + mode.height) return monitor;
   }
   return glfwGetPrimaryMonitor();
 }
+
+// X11 has one work area for all monitors, and little or none of it may lie on this one.
+WindowSize usable_size(GLFWmonitor* monitor) {
+  const GLFWvidmode& mode = *glfwGetVideoMode(monitor);
+  WindowSize area{};
+  glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &area.width, &area.height);
+  return 2 * area.width > mode.width && 2 * area.height > mode.height ? area : WindowSize{mode.width, mode.height};
+}
+
+ImGuiKeyChord modifiers_of(int glfw_modifiers) {
+  const auto held = [&](int flag, ImGuiKey modifier) {
+    return (glfw_modifiers & flag) != 0 ? modifier : ImGuiKey_None;
+  };
+  return held(GLFW_MOD_CONTROL, ImGuiMod_Ctrl) | held(GLFW_MOD_SHIFT, ImGuiMod_Shift) |
+         held(GLFW_MOD_ALT, ImGuiMod_Alt) | held(GLFW_MOD_SUPER, ImGuiMod_Super);
+}
+
+Window& owner_of(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
 
 }  // namespace
 
@@ -48,7 +70,7 @@ Window::Window(std::optional<WindowSize> size, bool visible) {
   WindowSize screen{1280, 720};
   int refresh_rate = 60;
   if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
-    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &screen.width, &screen.height);
+    screen = usable_size(monitor);
     refresh_rate = std::max(refresh_rate, glfwGetVideoMode(monitor)->refreshRate);
   }
   frame_seconds_ = 1 / (refresh_rate + 0.5);  // a little short, so that a driver that does wait sets the pace
@@ -71,11 +93,7 @@ Window::Window(std::optional<WindowSize> size, bool visible) {
         "libgl1-mesa-dri)");
   glfwMakeContextCurrent(window_);
   glfwSwapInterval(1);
-  glfwSetWindowUserPointer(window_, this);
-  glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
-    auto& dropped = static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_;
-    dropped.insert(dropped.end(), paths, paths + count);
-  });
+  listen();
 
   ImGui::CreateContext();
   ImPlot::CreateContext();
@@ -83,6 +101,26 @@ Window::Window(std::optional<WindowSize> size, bool visible) {
   ui::load_fonts();
   ImGui_ImplGlfw_InitForOpenGL(window_, true);
   ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+// ImGui's back end, which is set up later, calls these before its own.
+void Window::listen() {
+  glfwSetWindowUserPointer(window_, this);
+  glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+    auto& dropped = owner_of(window).dropped_;
+    dropped.insert(dropped.end(), paths, paths + count);
+  });
+  glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+    if (action == GLFW_RELEASE || (key >= GLFW_KEY_LEFT_SHIFT && key <= GLFW_KEY_RIGHT_SUPER)) return;
+    const char* const label = glfwGetKeyName(key, scancode);
+    owner_of(window).keyboard_.press({.position = ImGui_ImplGlfw_KeyToImGuiKey(key, scancode),
+                                      .modifiers = modifiers_of(modifiers),
+                                      .label = label != nullptr ? label : "",
+                                      .repeated = action == GLFW_REPEAT});
+  });
+  // The plain character callback is silent while Ctrl is held.
+  glfwSetCharModsCallback(
+      window_, [](GLFWwindow* window, unsigned character, int) { owner_of(window).keyboard_.type(character); });
 }
 
 Window::~Window() {

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "app/shell/keyboard.hpp"
+
 struct GLFWwindow;
 
 namespace rotor::app {
@@ -30,6 +32,7 @@ class Window {
   // Returns whether something happened before the time ran out.
   bool wait_for_events(double seconds);
   std::vector<std::filesystem::path> take_dropped_files();
+  Keyboard& keyboard() { return keyboard_; }
 
   void begin_frame();
   void render();
@@ -46,7 +49,10 @@ class Window {
   GLFWwindow* handle() const { return window_; }
 
  private:
+  void listen();
+
   GLFWwindow* window_ = nullptr;
+  Keyboard keyboard_;
   std::vector<std::filesystem::path> dropped_;
   struct Placement {
     int x, y, width, height;

@@ -157,27 +157,6 @@ bool slider(const std::string& label, double& value, double low, double high, st
   return changed;
 }
 
-bool number_field(const std::string& name, int& value, std::string_view tip, float width,
-                  std::string_view instead_of_zero) {
-  ImGui::SetNextItemWidth(resolve(width));
-  // ImGui hands over each digit as it is typed; only the finished number counts.
-  int& typed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID(name.c_str()));
-  const bool hints = value == 0 && !instead_of_zero.empty();
-  const ImGuiInputTextFlags flags =
-      ImGuiInputTextFlags_AutoSelectAll | (hints ? ImGuiInputTextFlags_DisplayEmptyRefVal : 0);
-  if (int shown = value; ImGui::InputInt(("##" + name).c_str(), &shown, 0, 0, flags)) typed = shown;
-  if (hints && !ImGui::IsItemActive()) {
-    draw_label(*ImGui::GetWindowDrawList(), instead_of_zero, (ImGui::GetItemRectMin() + ImGui::GetItemRectMax()) / 2,
-               {0.5F, 0.5F}, ImGui::GetFontSize(), palette().muted, 0, Face::regular);
-  }
-  if (ImGui::IsItemActivated()) typed = value;
-  const bool finished = ImGui::IsItemDeactivatedAfterEdit();
-  if (finished) value = typed;
-  name_widget(name);
-  tooltip(tip);
-  return finished;
-}
-
 bool text_field(const std::string& name, std::string& value, std::string_view tip, float width) {
   ImGui::SetNextItemWidth(resolve(width));
   const bool entered = ImGui::InputText(("##" + name).c_str(), &value,

@@ -76,7 +76,7 @@ TEST(Shell, DrawsNothingWhilePausedAndWakesForAKey) {
   for (int turn = 0; turn < 2000 && idle_turns < 3; ++turn)
     idle_turns = window.application().turn() ? 0 : idle_turns + 1;
   EXPECT_EQ(idle_turns, 3);
-  ImGui::GetIO().AddKeyEvent(ImGuiKey_Space, true);
+  window.press_within_frame(ImGuiKey_Space);
   Window::wake();
   EXPECT_TRUE(window.application().turn());
   EXPECT_TRUE(window.application().panel().animating());
@@ -95,6 +95,7 @@ TEST(Shell, AChordCountsThoughCtrlIsLetGoInTheSameFrame) {
   WindowDriver window;
   ImGui::GetIO().AddKeyEvent(ImGuiMod_Ctrl, true);
   window.frames(1);
+  window.press_within_frame(ImGuiMod_Ctrl | ImGuiKey_Tab);
   ImGui::GetIO().AddKeyEvent(ImGuiKey_Tab, true);
   ImGui::GetIO().AddKeyEvent(ImGuiMod_Ctrl, false);
   window.frames(1);

@@ -120,7 +120,12 @@ void WindowDriver::scroll(ImVec2 at, float notches) {
   frames(2);
 }
 
+void WindowDriver::press_within_frame(ImGuiKeyChord chord) {
+  application_->window().keyboard().press({static_cast<ImGuiKey>(chord & ~ImGuiMod_Mask_), chord & ImGuiMod_Mask_});
+}
+
 void WindowDriver::press(ImGuiKeyChord chord) {
+  press_within_frame(chord);
   for (const bool down : {true, false}) {
     for (const ImGuiKey modifier : {ImGuiMod_Ctrl, ImGuiMod_Shift}) {
       if ((chord & modifier) != 0) ImGui::GetIO().AddKeyEvent(modifier, down);
@@ -149,6 +154,11 @@ void WindowDriver::resize(app::WindowSize size) {
 }
 
 void WindowDriver::drop(const fs::path& file) {
+  drop_without_waiting(file);
+  until([&] { return !application_->loading(); });
+}
+
+void WindowDriver::drop_without_waiting(const fs::path& file) {
   GLFWwindow* const window = application_->window().handle();
   const GLFWdropfun dropped = glfwSetDropCallback(window, nullptr);
   glfwSetDropCallback(window, dropped);

@@ -46,12 +46,15 @@ class WindowDriver {
   void drag(ImVec2 from, ImVec2 to, ImGuiMouseButton button = ImGuiMouseButton_Left);
   void scroll(ImVec2 at, float notches);
   void press(ImGuiKeyChord chord);
+  // For shortcuts alone. It draws no frame, so the next key comes in the same one.
+  void press_within_frame(ImGuiKeyChord chord);
   // Replaces a field's text and presses Enter.
   void type(const std::string& field, const std::string& text);
   // The same for the field that has the keyboard.
   void type_here(const std::string& text);
   void resize(app::WindowSize size);
   void drop(const std::filesystem::path& file);
+  void drop_without_waiting(const std::filesystem::path& file);
 
   // Waits for a notice that contains the words, and returns all of it.
   std::string await_notice(const std::string& words);

@@ -50,7 +50,7 @@ void Controls::draw_settings(const flow::LessonSettings& settings) {
     ImGui::AlignTextToFramePadding();
     ui::text(name);
     ImGui::SameLine(ui::px(64));
-    const std::string tip = fmt::format("Move it and run the lesson again (Shift+{})", task + 1);
+    const std::string tip = fmt::format("Move it and run the lesson again (Ctrl+{})", task + 1);
     int on_gpu = settings.on_gpu[task] ? 1 : 0;
     if (ui::choose_one({{"Host##" + name, tip}, {"GPU##" + name, tip}}, on_gpu) &&
         (on_gpu == 1) != settings.on_gpu[task])

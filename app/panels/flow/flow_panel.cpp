@@ -17,9 +17,11 @@ using namespace dataflow;
 
 std::vector<std::string> FlowPanel::extensions() const { return {std::string(flow::trace_extension)}; }
 
-void FlowPanel::open(const std::filesystem::path& file) {
-  player_.open(file);
-  started_ = true;
+FilePanel::Show FlowPanel::read(const std::filesystem::path& file) {
+  return [this, trace = flow::load_trace(file)](const Loading&) mutable {
+    player_.show_file(std::move(trace));
+    started_ = true;
+  };
 }
 
 void FlowPanel::set_visible(bool visible) {
@@ -139,7 +141,12 @@ std::vector<Shortcut> FlowPanel::shortcuts() {
       {ImGuiKey_1, "1  2  3", "The lesson, the heart in strips, or Cholesky", choose(0)},
       {ImGuiKey_2, "", "", choose(1)},
       {ImGuiKey_3, "", "", choose(2)},
-      {ImGuiMod_Shift | ImGuiKey_1, "Shift+1 … 4", "Move a task of the lesson between host and GPU", move(0)},
+      {ImGuiMod_Ctrl | ImGuiKey_1, "Ctrl+1 … 4", "Move a task of the lesson between host and GPU", move(0)},
+      {ImGuiMod_Ctrl | ImGuiKey_2, "", "", move(1)},
+      {ImGuiMod_Ctrl | ImGuiKey_3, "", "", move(2)},
+      {ImGuiMod_Ctrl | ImGuiKey_4, "", "", move(3)},
+      // On a French keyboard these type the digits.
+      {ImGuiMod_Shift | ImGuiKey_1, "", "", move(0)},
       {ImGuiMod_Shift | ImGuiKey_2, "", "", move(1)},
       {ImGuiMod_Shift | ImGuiKey_3, "", "", move(2)},
       {ImGuiMod_Shift | ImGuiKey_4, "", "", move(3)},

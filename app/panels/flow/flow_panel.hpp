@@ -1,18 +1,19 @@
 #pragma once
 
 #include "app/panels/flow/controls.hpp"
+#include "app/shell/file_panel.hpp"
 #include "app/shell/transport.hpp"
 
 namespace rotor::app {
 
-class FlowPanel final : public Panel {
+class FlowPanel final : public FilePanel {
  public:
   explicit FlowPanel(Services& services) : services_(services), player_(services.notices), controls_(player_) {}
 
   std::string name() const override { return "flow"; }
   std::string title() const override { return "Dataflow"; }
   std::vector<std::string> extensions() const override;
-  void open(const std::filesystem::path& file) override;
+  Show read(const std::filesystem::path& file) override;
 
   void draw(ui::Rect area) override;
   bool animating() const override;

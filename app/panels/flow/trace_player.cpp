@@ -25,8 +25,8 @@ void TracePlayer::ask_for(const flow::Program& program) {
   });
 }
 
-void TracePlayer::open(const std::filesystem::path& file) {
-  show(flow::load_trace(file), Origin::file);
+void TracePlayer::show_file(flow::Trace trace) {
+  show(std::move(trace), Origin::file);
   worker_.cancel();
 }
 

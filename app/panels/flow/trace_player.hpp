@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "app/shell/notices.hpp"
 #include "sim/flow/program.hpp"
 #include "support/synchronized.hpp"
@@ -20,7 +18,7 @@ class TracePlayer {
   void ask_for(const flow::Program& program);
   // Why asking would bring nothing, or nothing.
   static std::string unavailable_reason(const flow::Program& program);
-  void open(const std::filesystem::path& file);
+  void show_file(flow::Trace trace);
   // Takes a finished run, and plays on.
   void update();
 

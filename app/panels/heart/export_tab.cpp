@@ -71,7 +71,10 @@ void draw_export_tab(Heart& heart, Exporter& exporter) {
     heart.services.wants_open_dialog = true;
 
   ui::heading("Folder");
-  ui::text_field("Export folder", heart.services.settings.export_folder, "Where all of these go");
+  ImGui::BeginDisabled(exporter.recording());
+  ui::text_field("Export folder", heart.services.settings.export_folder,
+                 exporter.recording() ? "Stop recording to change it" : "Where all of these go; ~ is your home folder");
+  ImGui::EndDisabled();
   ui::note("No file is ever overwritten.");
 }
 

@@ -17,6 +17,11 @@ std::string name_for(const RunState& run_state) {
   return fmt::format("{}-t{:.0f}", file_name_from(run_state.scenario->title), run_state.time);
 }
 
+std::string name_for(Stage stage, const std::string& kernel) {
+  if (stage == Stage::source) return "source-" + file_name_from(kernel);
+  return stage == Stage::race ? "race" : "chart";
+}
+
 }  // namespace
 
 render::ImageNotes Exporter::notes() const { return image_notes(heart_.main().run_state, heart_.main().setup); }
@@ -65,6 +70,23 @@ void Exporter::update(bool new_picture) {
     recording_.emplace(*kind, name_for(heart_.main().run_state), picture_side(), heart_.services);
     heart_.client.post([interval = options.interval](Session& session) { session.record_every(interval); });
   }
+}
+
+void Exporter::save_front() { (heart_.view.shown_stage() == Stage::tissue ? png_wanted_ : stage_wanted_) = true; }
+
+void Exporter::draw_and_save_stage(ui::Rect where, const std::function<void()>& draw) {
+  if (!std::exchange(stage_wanted_, false)) return draw();
+  Services& services = heart_.services;
+  services.screen_exports.push_back({where, name_for(heart_.view.shown_stage(), heart_.main().setup.kernel)});
+  // A slide has no use for buttons, so for one frame the stage is drawn as it is presented.
+  const bool presenting = std::exchange(services.presenting, true);
+  try {
+    draw();
+  } catch (...) {
+    services.presenting = presenting;
+    throw;
+  }
+  services.presenting = presenting;
 }
 
 void Exporter::stop_recording() {

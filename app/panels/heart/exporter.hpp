@@ -23,6 +23,8 @@ class Exporter {
   Options options;
 
   void save_png() { png_wanted_ = true; }
+  // The tissue, or the source, race or chart that has taken its place.
+  void save_front();
   void start_recording(Recording::Kind kind) { recording_wanted_ = kind; }
   void stop_recording();
   void save_state();
@@ -31,6 +33,9 @@ class Exporter {
 
   // Once a frame, after the link has received.
   void update(bool new_picture);
+  // Once a frame. It saves the stage only if save_front has asked for that.
+  void draw_and_save_stage(ui::Rect where, const std::function<void()>& draw);
+  bool png_wanted() const { return png_wanted_; }
   bool busy() const { return png_wanted_ || recording(); }
   bool recording() const { return recording_ || recording_wanted_; }
   int recorded_frames() const { return recording_ ? recording_->frames() : 0; }
@@ -45,6 +50,7 @@ class Exporter {
 
   Heart& heart_;
   bool png_wanted_ = false;
+  bool stage_wanted_ = false;
   std::optional<Recording::Kind> recording_wanted_;
   std::optional<Recording> recording_;
 };

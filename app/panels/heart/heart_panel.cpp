@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "app/panels/heart/heart_files.hpp"
 #include "app/panels/heart/keys.hpp"
 #include "app/panels/heart/physiology_plots.hpp"
 #include "app/panels/heart/tabs.hpp"
 #include "app/panels/heart/transport.hpp"
-#include "sim/cardiac/files/scenario_file.hpp"
-#include "support/files.hpp"
 #include "support/units.hpp"
 
 namespace rotor::app::heart {
@@ -22,19 +21,7 @@ HeartPanel::HeartPanel(Services& services, Session session) : heart_(services, s
 
 std::vector<std::string> HeartPanel::extensions() const { return {".toml", state_extension}; }
 
-void HeartPanel::open(const std::filesystem::path& file) {
-  if (lower_case_extension(file) != state_extension) return heart_.load(read_scenario_file(file));
-  const auto state = std::make_shared<SavedState>(read_state(file));
-  heart_.client.post([state, &notices = heart_.services.notices](Session& session) {
-    const bool same_kernel = session.load(*state);
-    notices.info(
-        same_kernel
-            ? "Opened, and paused. Space goes on from here."
-            : fmt::format("Opened, and paused. It was saved with {}, which cannot run here, so it goes on with {}.",
-                          state->setup.kernel, session.simulation().setup().kernel));
-  });
-  heart_.view.camera = {};
-}
+FilePanel::Show HeartPanel::read(const std::filesystem::path& file) { return read_heart_file(heart_, file); }
 
 bool HeartPanel::animating() const {
   return heart_.snapshot().running || !heart_.client.settled() || exporter_.busy() || measurements_.running() ||
@@ -104,12 +91,13 @@ void HeartPanel::draw(ui::Rect area) {
   // The column takes what a square tissue leaves, and gives way altogether in a narrow window.
   const float spare = area.size().x - (area.size().y - transport_height) - ui::px(80);
   const float column_width = stage == Stage::tissue ? std::clamp(spare, ui::px(400), ui::px(760)) : ui::px(440);
-  if (stage != Stage::race && area.size().x > 1.9F * column_width) {
+  const float least_width = stage == Stage::source ? ui::px(900) + column_width : 1.9F * column_width;
+  if (stage != Stage::race && area.size().x > least_width) {
     const ui::Rect column = ui::cut_right(area, column_width);
     heart_.view.tab == Tab::kernel ? draw_kernel_column(column) : draw_physiology_column(heart_, column);
   }
   if (!presenting) draw_transport(heart_, ui::cut_bottom(area, ImGui::GetFrameHeight()));
-  draw_stage(area);
+  exporter_.draw_and_save_stage(area, [&] { draw_stage(area); });
 }
 
 void HeartPanel::draw_controls(ui::Rect where) {

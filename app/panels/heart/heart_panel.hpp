@@ -5,17 +5,19 @@
 #include "app/panels/heart/measurements.hpp"
 #include "app/panels/heart/race_view.hpp"
 #include "app/panels/heart/speed_monitor.hpp"
+#include "app/shell/file_panel.hpp"
 
 namespace rotor::app::heart {
 
-class HeartPanel final : public Panel {
+class HeartPanel final : public FilePanel {
  public:
   HeartPanel(Services& services, cardiac::Session session);
 
   std::string name() const override { return "heart"; }
   std::string title() const override { return "Heart"; }
   std::vector<std::string> extensions() const override;
-  void open(const std::filesystem::path& file) override;
+  Show read(const std::filesystem::path& file) override;
+  bool exporting() const override { return exporter_.png_wanted(); }
   void draw(ui::Rect area) override;
   bool animating() const override;
   void set_visible(bool visible) override;

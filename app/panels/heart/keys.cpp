@@ -84,7 +84,7 @@ std::vector<Shortcut> heart_shortcuts(Heart& heart, Exporter& exporter, Measurem
       {ImGuiKey_B, "B", "Blocks and halos", toggle_blocks},
       {ImGuiKey_G, "G  Enter", "Source, race and charts; measure", next_stage},
       {ImGuiKey_Enter, "", "", measure},
-      {ImGuiKey_P, "P", "Save the tissue as a PNG", [&] { exporter.save_png(); }},
+      {ImGuiKey_P, "P", "Save what is in front as a PNG", [&] { exporter.save_front(); }},
       {ImGuiMod_Ctrl | ImGuiKey_S, "Ctrl+S", "Save the whole state", [&] { exporter.save_state(); }},
   };
   ImGuiKeyChord digit = ImGuiKey_1;

@@ -127,20 +127,64 @@ void plot_phase_plane(const Heart& heart, std::span<const Sample> samples, float
   });
 }
 
+// On one line, with the whole of it as a tooltip where it had to be cut.
+void draw_title(std::string title) {
+  std::ranges::replace(title, '\n', ' ');
+  const float width = ImGui::GetContentRegionAvail().x;
+  const bool is_long = ui::text_width(title, ui::px(ui::title_text), ui::Face::bold) > width;
+  const float size = is_long ? ui::large_text : ui::title_text;
+  const std::string shown = ui::fitted(title, ui::px(size), width - 2, ui::Face::bold);
+  {
+    const ui::FontScope font(ui::Face::bold, size);
+    ui::text(shown);
+  }
+  if (shown != title) ui::tooltip(title);
+}
+
+// So that no line ends in the middle of "t = 500".
+std::string with_unbroken_equations(std::string words) {
+  for (std::size_t at = 0; (at = words.find(" = ", at)) != std::string::npos;) words.replace(at, 3, "\u00a0=\u00a0");
+  return words;
+}
+
+// Text that is too long for the height gets smaller, and then scrolls.
+void draw_caption(const Scenario& scenario, float max_height) {
+  const std::string watch = with_unbroken_equations(scenario.watch);
+  const std::string advice = scenario.try_this.empty() ? "" : "Try: " + with_unbroken_equations(scenario.try_this);
+  const auto height = [&] {
+    float sum = -ImGui::GetStyle().ItemSpacing.y;
+    for (const std::string* words : {&watch, &advice}) {
+      if (words->empty()) continue;
+      sum += ImGui::CalcTextSize(words->c_str(), nullptr, false, ImGui::GetContentRegionAvail().x).y +
+             ImGui::GetStyle().ItemSpacing.y;
+    }
+    return sum;
+  };
+  if (height() <= 0) return;
+  const ui::FontScope font(ui::Face::regular, height() > max_height ? ui::small_text : ui::body_text);
+  const bool scrolls = height() > max_height;
+  if (scrolls) ImGui::BeginChild("caption", {0, max_height});
+  if (!watch.empty()) ui::text(watch);
+  if (!advice.empty()) ui::text(advice, ui::palette().accent);
+  if (scrolls) ImGui::EndChild();
+}
+
 }  // namespace
 
 void draw_physiology_column(Heart& heart, ui::Rect where) {
   ui::card("physiology", where, [&] {
     const Scenario& scenario = heart.main().scenario();
-    ui::title(scenario.title);
-    if (!scenario.watch.empty()) ui::text(scenario.watch);
-    if (!scenario.try_this.empty()) ui::text("Try: " + scenario.try_this, ui::palette().accent);
+    const float headings = 4 * ui::px(41), least_for_plots = ui::px(400);
+    draw_title(scenario.title);
+    draw_caption(scenario,
+                 std::max(ImGui::GetContentRegionAvail().y - headings - least_for_plots - ui::px(8), ui::px(100)));
     const std::span<const Sample> samples = samples_to_show(heart.snapshot());
-    const float room = std::max(ImGui::GetContentRegionAvail().y - 4 * ui::px(41), ui::px(400));
+    const float room = std::max(ImGui::GetContentRegionAvail().y - headings, least_for_plots);
     plot_tip_count(heart, 0.26F * room);
     plot_ecg(heart, samples, 0.16F * room);
     plot_probes(heart, samples, 0.21F * room);
     plot_phase_plane(heart, samples, std::floor(0.37F * room));
+    ui::name_widget("Phase plane");
   });
 }
 

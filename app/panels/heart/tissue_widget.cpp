@@ -33,6 +33,18 @@ void warn_of_poor_grid(const Scene& scene) {
   ui::name_widget(too_fine ? "Too fine" : "Too coarse");
 }
 
+// With the controls hidden, nothing else says what a click will do.
+void name_tool(const Scene& scene) {
+  const Heart& heart = scene.heart;
+  constexpr std::array names{"Stimulate", "Scar", "Erase", "Pacemaker", "Probe"};
+  const bool beside_the_point = heart.view.tab == Tab::kernel && heart.view.tool == Tool::stimulate;
+  if (!heart.services.presenting || !heart.services.screen_exports.empty() || beside_the_point) return;
+  const std::string words = std::string("Tool: ") + names.at(static_cast<int>(heart.view.tool));
+  ui::draw_label(scene.list, words, {scene.square.centre().x, scene.square.min.y + 12 * scene.unit()}, {0.5F, 0},
+                 26 * scene.unit(), IM_COL32_WHITE, overlay_plate);
+  ui::name_widget(words);
+}
+
 }  // namespace
 
 void TissueWidget::draw(Heart& heart, ui::Rect where, bool with_colour_bar, int lane) {
@@ -57,6 +69,7 @@ void TissueWidget::draw(Heart& heart, ui::Rect where, bool with_colour_bar, int 
                       ui::palette().text);
     }
     warn_of_poor_grid(scene);
+    name_tool(scene);
     handle_pointer(scene);
     if (heart.snapshot().blown_up) offer_last_good_state(heart, square);
   });

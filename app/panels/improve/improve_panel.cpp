@@ -31,7 +31,9 @@ std::string conditions(const Evolution& evolution) {
 
 std::vector<std::string> ImprovePanel::extensions() const { return {record_extension}; }
 
-void ImprovePanel::open(const std::filesystem::path& file) { evolution_.replay(read_record(file), true); }
+FilePanel::Show ImprovePanel::read(const std::filesystem::path& file) {
+  return [this, record = read_record(file)](const Loading&) mutable { evolution_.replay(std::move(record), true); };
+}
 
 std::string ImprovePanel::status() const {
   if (evolution_.record() == nullptr) return "Ready to search on " + gpu::device().name;

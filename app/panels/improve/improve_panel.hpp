@@ -1,17 +1,18 @@
 #pragma once
 
 #include "app/panels/improve/evolution.hpp"
+#include "app/shell/file_panel.hpp"
 
 namespace rotor::app::evolution {
 
-class ImprovePanel final : public Panel {
+class ImprovePanel final : public FilePanel {
  public:
   explicit ImprovePanel(Services& services) : evolution_(services) {}
 
   std::string name() const override { return "improve"; }
   std::string title() const override { return "Evolution"; }
   std::vector<std::string> extensions() const override;
-  void open(const std::filesystem::path& file) override;
+  Show read(const std::filesystem::path& file) override;
   void draw(ui::Rect area) override;
   bool animating() const override { return evolution_.moving(); }
   bool poll() override { return evolution_.searching(); }
