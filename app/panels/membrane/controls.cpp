@@ -7,6 +7,7 @@
 
 #include "app/panels/membrane/typesetting.hpp"
 #include "support/embedded.hpp"
+#include "support/home_folder.hpp"
 #include "support/units.hpp"
 
 namespace rotor::app::psys {
@@ -109,7 +110,7 @@ void Controls::draw_model() {
   const float browse_width = ui::px(100);
   if (ui::text_field("Path", path_, "Type a path and press Enter, or drop a file on the window",
                      ImGui::GetContentRegionAvail().x - browse_width - ImGui::GetStyle().ItemSpacing.x)) {
-    controller_.load_file(path_);
+    controller_.load_file(expand_home(path_));
   }
   ImGui::SameLine();
   if (ui::button("Browse", "Choose a file (Ctrl+O)", {browse_width})) services_.wants_open_dialog = true;
