@@ -27,6 +27,7 @@ include(cmake/cuda.cmake)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 include(cmake/dependencies.cmake)
+include(cmake/ptx.cmake)
 include(cmake/embed.cmake)
 include(cmake/targets.cmake)
 
@@ -40,6 +41,9 @@ target_link_libraries(rotor_gpu PUBLIC rotor_support ${CMAKE_DL_LIBS})
 if(ROTOR_HAS_CUDA)
   target_link_libraries(rotor_gpu PUBLIC rotor_cudart)
 endif()
+
+rotor_library(emulator sim/emulator)
+target_link_libraries(rotor_emulator PUBLIC rotor_support PRIVATE hwy::hwy)
 
 rotor_library(cardiac sim/cardiac)
 target_link_libraries(rotor_cardiac PUBLIC rotor_gpu glm::glm-header-only
