@@ -23,8 +23,8 @@ class Module {
 
   // As the source has them, without namespaces or parameters: "step", "step<float>".
   std::vector<std::string> kernel_names() const;
-  // Takes such a name, or the mangled one. Refuses, with its line, what this kernel uses and the emulator lacks; the
-  // module's other kernels do not matter.
+  // Takes such a name, with any of its namespaces, or the mangled one. Refuses, with its line, what this kernel uses
+  // and the emulator lacks; the module's other kernels do not matter.
   Kernel compile(std::string_view name) const;
 
   const ptx::Unit& unit() const { return *unit_; }

@@ -65,6 +65,12 @@ TEST(Refusals, OneKernelsRefusalSparesTheOthers) {
   EXPECT_THAT(refusal([&] { small.module.compile("third"); }), HasSubstr("there are: other, k"));
 }
 
+TEST(Refusals, KernelsOfOneNameAreToldApartByTheirNamespaces) {
+  const Module module(kernel_text("", ".entry _ZN1a4stepIfEEvv() { ret; } .entry _ZN1b4stepIfEEvv() { ret; }"));
+  EXPECT_THAT(refusal([&] { module.compile("step<float>"); }), HasSubstr("several kernels"));
+  EXPECT_EQ(module.compile("b::step<float>").name, "step<float>");
+}
+
 TEST(Refusals, Limits) {
   EXPECT_THAT(refusal([] { const Module module(std::string(max_ptx_bytes + 1, ' ')); }), HasSubstr("8 MiB"));
   EXPECT_THAT(refusal_of(std::string(1000, '{')), HasSubstr("nested more than 64"));

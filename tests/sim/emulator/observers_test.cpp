@@ -33,12 +33,21 @@ TEST(AccessCost, BanksOfWords) {
   EXPECT_EQ(passes(1, [](int lane) { return lane; }), std::pair(1, 0));
 }
 
+// As Nsight Compute counts them on an H100.
 TEST(AccessCost, BanksOfWiderValues) {
   EXPECT_EQ(passes(8, [](int lane) { return lane; }), std::pair(2, 0));
   EXPECT_EQ(passes(8, [](int) { return 7; }), std::pair(1, 0));
   EXPECT_EQ(passes(8, [](int lane) { return lane / 2; }), std::pair(1, 0));
   EXPECT_EQ(passes(8, [](int lane) { return 2 * lane; }), std::pair(4, 2));
+  EXPECT_EQ(passes(8, [](int lane) { return lane % 16; }), std::pair(2, 0));
+  EXPECT_EQ(passes(8, [](int lane) { return lane / 4 * 2 + lane % 2; }), std::pair(1, 0));
+  EXPECT_EQ(passes(8, [](int lane) { return lane; }, 0x00010001), std::pair(2, 1));
   EXPECT_EQ(passes(16, [](int lane) { return lane; }), std::pair(4, 0));
+  EXPECT_EQ(passes(16, [](int lane) { return lane; }, 0x55555555), std::pair(4, 2));
+
+  Access store = access_of(8, [](int) { return 7; });
+  store.kind = Access::Kind::store;
+  EXPECT_EQ(shared_cost(store).wavefronts, 2);
 }
 
 constexpr const char* branching = R"(
