@@ -30,9 +30,10 @@ include(cmake/dependencies.cmake)
 include(cmake/ptx.cmake)
 include(cmake/embed.cmake)
 include(cmake/targets.cmake)
+include(cmake/assignment.cmake)
 
 rotor_library(support support)
-rotor_embed(rotor_support)
+rotor_embed(rotor_support ${assignment_ptx})
 target_link_libraries(rotor_support PUBLIC fmt::fmt nlohmann_json::nlohmann_json reproc++ Threads::Threads
                       PRIVATE ZLIB::ZLIB)
 
@@ -46,7 +47,7 @@ rotor_library(emulator sim/emulator)
 target_link_libraries(rotor_emulator PUBLIC rotor_support PRIVATE hwy::hwy)
 
 rotor_library(cardiac sim/cardiac)
-target_link_libraries(rotor_cardiac PUBLIC rotor_gpu glm::glm-header-only
+target_link_libraries(rotor_cardiac PUBLIC rotor_gpu rotor_emulator glm::glm-header-only
                       PRIVATE hwy::hwy tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
 
 rotor_library(membrane sim/membrane)

@@ -1,8 +1,14 @@
 # Compiles assets, shaders, fonts and the kernel sources shown to a class into a target; see support/embedded.hpp.
+# Further arguments are PTX files, which go under ptx/.
 function(rotor_embed target)
   file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} assets/* shaders/* sim/cardiac/kernels/*
        sim/improve/subject/* sim/flow/programs/*.inl sim/membrane/families/*.pli)
   list(TRANSFORM names PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE paths)
+  foreach(ptx IN LISTS ARGN)
+    cmake_path(GET ptx FILENAME name)
+    list(APPEND names ptx/${name})
+    list(APPEND paths ${ptx})
+  endforeach()
   foreach(font Inter-Regular.ttf Inter-SemiBold.ttf SourceCodePro-Medium.ttf DejaVuSans.ttf)
     find_file(FONT_${font} ${font} PATH_SUFFIXES fonts share/fonts REQUIRED)
     list(APPEND names fonts/${font})

@@ -2,6 +2,8 @@
 
 #include "app/commands/commands.hpp"
 #include "app/commands/terminal_progress.hpp"
+#include "sim/cardiac/kernels/assignment/switches.hpp"
+#include "sim/cardiac/kernels/assignment/version.hpp"
 #include "sim/cardiac/kernels/block_shape.hpp"
 #include "sim/cardiac/kernels/cpu_options.hpp"
 #include "sim/cardiac/measure/benchmark.hpp"
@@ -18,6 +20,8 @@ struct BenchOptions {
   std::vector<std::string> blocks{name_of(BlockShape{})};
   std::vector<std::string> precisions{"f32"};
   std::vector<int> threads{0};
+  std::vector<std::string> ghosts{""};
+  bool copy = false;
   bool scars = false;
   BenchEffort effort;
   bool csv = false;
@@ -26,10 +30,13 @@ struct BenchOptions {
 
 // A kernel is timed once for each value of the setting that it listens to.
 std::vector<Setup> setups_of(const KernelInfo& kernel, Precision precision, const BenchOptions& options) {
-  const Setup plain{kernel.name, precision};
+  const Setup plain = Setup{kernel.name, precision}.with(copy_option, options.copy ? 1 : 0);
   std::vector<Setup> setups;
   if (kernel.shape == &block_options) {
-    for (const std::string& block : options.blocks) setups.push_back(BlockShape::parse(block).applied_to(plain));
+    for (const std::string& block : options.blocks) {
+      for (const std::string& ghosts : options.ghosts)
+        setups.push_back(with_ghosts(BlockShape::parse(block).applied_to(plain), ghosts));
+    }
   } else if (kernel.has_option(threads_option)) {
     for (const int threads : options.threads) setups.push_back(plain.with(threads_option, threads));
   } else {
@@ -44,6 +51,7 @@ std::vector<BenchCase> cases_of(BenchOptions options) {
     refuse("--sample-seconds must be from 0.001 to 10, not {}", seconds);
   }
   for (const std::string& block : options.blocks) BlockShape::parse(block);
+  for (const std::string& ghosts : options.ghosts) with_ghosts({}, ghosts);
   if (options.kernels.empty()) {
     for (const KernelInfo& kernel : kernel_table()) {
       if (kernel.benchmarked_by_default && kernel.unavailable_reason().empty())
@@ -56,6 +64,7 @@ std::vector<BenchCase> cases_of(BenchOptions options) {
       check_grid_size(n);
       for (const std::string& name : options.kernels) {
         const KernelInfo& kernel = require_kernel(name, parse_precision(precision));
+        require_speed(kernel);
         Tissue::check_fits(static_cast<int>(n), parse_precision(precision), *kernel.backend);
         for (const Setup& setup : setups_of(kernel, parse_precision(precision), options)) {
           cases.push_back({setup, static_cast<int>(n), options.scars});
@@ -66,17 +75,25 @@ std::vector<BenchCase> cases_of(BenchOptions options) {
   return cases;
 }
 
+// What differs from the kernel's own way.
+std::string switches_of(const Setup& setup) {
+  const std::string_view ghosts = ghosts_of(setup);
+  return (ghosts != ghosts_of({setup.kernel}) ? fmt::format("  --ghosts {}", ghosts) : "") +
+         (copies_to_host(setup) ? "  --copy" : "");
+}
+
 std::string table_of(std::span<const BenchResult> results) {
-  constexpr std::string_view row = "{:<7} {:<4} {:>6} {:>8} {:>7} {:>10} {:>7} {:>10} {:>8} {:>8}\n";
-  std::string table =
-      fmt::format(row, "kernel", "prec", "n", "block", "threads", "a step", "spread", "G cells/s", "Gflop/s", "GB/s");
+  constexpr std::string_view row = "{:<7} {:<4} {:>6} {:>8} {:>7} {:>10} {:>7} {:>10} {:>8} {:>8}{}\n";
+  std::string table = fmt::format(row, "kernel", "prec", "n", "block", "threads", "a step", "spread", "G cells/s",
+                                  "Gflop/s", "GB/s", "");
   for (const BenchResult& result : results) {
     const Setup& setup = result.what.setup;
     const double rate = result.cells_per_second();
-    table += fmt::format(row, setup.kernel, name_of(setup.precision), result.what.n, result.shape(),
-                         threads_used(setup), format_seconds(result.seconds_per_step),
-                         fmt::format("{:.1f}%", 100 * result.spread), format_number(rate * 1e-9),
-                         format_number(gigaflops(rate)), format_number(gigabytes_per_second(rate, setup.precision)));
+    table +=
+        fmt::format(row, setup.kernel, name_of(setup.precision), result.what.n, result.shape(), threads_used(setup),
+                    format_seconds(result.seconds_per_step), fmt::format("{:.1f}%", 100 * result.spread),
+                    format_number(rate * 1e-9), format_number(gigaflops(rate)),
+                    format_number(gigabytes_per_second(rate, setup.precision)), switches_of(setup));
   }
   return table;
 }
@@ -91,6 +108,8 @@ nlohmann::ordered_json json_of(std::span<const BenchResult> results) {
                     {"block", result.shape()},
                     {"threads", threads_used(setup)},
                     {"scars", result.what.scars},
+                    {"ghosts", ghosts_of(setup)},
+                    {"copy", copies_to_host(setup)},
                     {"seconds_per_step", result.seconds_per_step},
                     {"spread", result.spread},
                     {"cells_per_second", result.cells_per_second()},
@@ -126,6 +145,9 @@ CLI::App& add_bench_command(CLI::App& rotor, const Console& console) {
   bench.add_option("-o,--threads", options->threads, "Thread counts for the cpu kernel [all]")
       ->delimiter(',')
       ->check(CLI::Range(1, static_cast<int>(threads_option.high)));
+  bench.add_option("--ghosts", options->ghosts, "Ghost cells of v1 to v4: launch, inside or both [each version's own]")
+      ->delimiter(',');
+  bench.add_flag("--copy", options->copy, "v1 to v4t copy E to the host after every step");
   bench.add_flag("--scars", options->scars, "Scatter scars over the tissue");
   bench.add_option("--samples", options->effort.samples, "Timed samples")
       ->check(CLI::Range(1, 1000))
@@ -141,6 +163,7 @@ CLI::App& add_bench_command(CLI::App& rotor, const Console& console) {
                                    : table_of(results));
   });
   add_rounding_bench(bench, console);
+  add_counts_bench(bench, console);
   return bench;
 }
 

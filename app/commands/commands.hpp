@@ -18,6 +18,7 @@ void add_window_command(CLI::App& rotor, const Console& console);
 void add_sim_command(CLI::App& rotor, const Console& console);
 CLI::App& add_bench_command(CLI::App& rotor, const Console& console);
 void add_rounding_bench(CLI::App& bench, const Console& console);
+void add_counts_bench(CLI::App& bench, const Console& console);
 void add_improve_command(CLI::App& rotor, const Console& console);
 void add_flow_command(CLI::App& rotor, const Console& console);
 void add_info_command(CLI::App& rotor, const Console& console);

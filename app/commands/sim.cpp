@@ -7,6 +7,8 @@
 #include "app/tissue_image.hpp"
 #include "sim/cardiac/files/scenario_file.hpp"
 #include "sim/cardiac/files/state_file.hpp"
+#include "sim/cardiac/kernels/assignment/switches.hpp"
+#include "sim/cardiac/kernels/assignment/version.hpp"
 #include "sim/cardiac/kernels/block_shape.hpp"
 #include "sim/cardiac/kernels/cpu_options.hpp"
 #include "sim/cardiac/live/traces.hpp"
@@ -24,6 +26,10 @@ constexpr double trace_interval = 0.5, max_trace_rows = 1e7;
 
 Setup with_flags(Setup setup, const SimOptions& options) {
   setup.kernel = options.kernel.value_or(setup.kernel);
+  if (options.emulate) setup.kernel = emulated_name(setup.kernel);
+  setup = with_ghosts(setup, options.ghosts).with(copy_option, options.copy ? 1 : 0);
+  if (!options.ghosts.empty() && *ghosts_of(setup) == '\0') refuse("--ghosts needs one of the kernels v1 to v4");
+  if (options.copy && !copies_to_host(setup)) refuse("--copy needs one of the kernels v1 to v4t, on a GPU");
   if (options.precision) setup.precision = parse_precision(*options.precision);
   if (options.threads && *options.threads < 1) refuse("-o must be at least 1, not {}", *options.threads);
   if (options.split != flow::Split{} && setup.kernel != flow::strips_kernel_name)
@@ -39,7 +45,7 @@ Simulation resume(const SimOptions& options, const Console& console) {
   const double time = state.checkpoint.run_state.time;
   if (options.duration && *options.duration <= time)
     refuse("{} is at t = {:g} already; -t is the time to stop at, so give a later one", options.scenario, time);
-  if (!options.kernel && !can_run(state.setup)) {
+  if (!options.kernel && !options.emulate && !can_run(state.setup)) {
     console.err << fmt::format("rotor: note: it was saved with {:?}, which cannot run here, so it goes on with {}\n",
                                std::exchange(state.setup.kernel, "auto"), find_kernel("auto").name);
   }
@@ -158,14 +164,17 @@ void run_sim(const SimOptions& options, const Console& console) {
   const long long steps = simulation.run_state().steps - steps_before;
   const double rate = steps > 0 ? static_cast<double>(steps) * n * n / seconds : 0;
   const Precision precision = simulation.setup().precision;
+  const KernelInfo& kernel = simulation.kernel();
   if (options.json) {
     console.out << nlohmann::ordered_json{{"iterations", steps},
                                           {"max", norms.max},
                                           {"l2norm", norms.l2},
                                           {"tips", simulation.tip_scan().tip_count},
                                           {"seconds", seconds},
-                                          {"cells_per_second", rate},
-                                          {"kernel", simulation.setup().kernel},
+                                          {"cells_per_second", kernel.is_emulated() ? nlohmann::ordered_json()
+                                                                                    : nlohmann::ordered_json(rate)},
+                                          {"kernel", kernel.is_emulated() ? kernel.emulates : kernel.name},
+                                          {"emulated", kernel.is_emulated()},
                                           {"precision", name_of(precision)},
                                           {"n", n},
                                           {"dt", dt},
@@ -173,10 +182,11 @@ void run_sim(const SimOptions& options, const Console& console) {
                 << '\n';
     return;
   }
+  const auto speed = [&](double figure) { return kernel.is_emulated() ? "emulated" : fmt::format("{:g}", figure); };
   console.out << fmt::format(
-      "Number of Iterations        : {}\nElapsed Time (sec)          : {:g}\nSustained Gflops Rate       : {:g}\n"
-      "Sustained Bandwidth (GB/sec): {:g}\n\nMax: {:g} L2norm: {:g}\n",
-      steps, seconds, gigaflops(rate), gigabytes_per_second(rate, precision), norms.max, norms.l2);
+      "Number of Iterations        : {}\nElapsed Time (sec)          : {:g}\nSustained Gflops Rate       : {}\n"
+      "Sustained Bandwidth (GB/sec): {}\n\nMax: {:g} L2norm: {:g}\n",
+      steps, seconds, speed(gigaflops(rate)), speed(gigabytes_per_second(rate, precision)), norms.max, norms.l2);
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ void add_sim_options(CLI::App& sim, SimOptions& options) {
   sim.add_option("-n,--n", options.n, "Cells a side [200]");
   sim.add_option("-t,--tfinal", options.duration, "The time to stop at [1000]");
   sim.add_option("-p,--plot", options.plot_interval, "Write a numbered PNG every so many time units");
-  sim.add_option("-o,--numthreads", options.threads, "Threads for the cpu kernel [all]");
+  sim.add_option("-o,--numthreads", options.threads, "Threads for the cpu kernel and the emulator [all]");
   sim.add_option("-x,--px", options.px, "Accepted and ignored");
   sim.add_option("-y,--py", options.py, "Accepted and ignored");
   sim.add_flag("-k,--nocomm", options.nocomm, "Accepted and ignored");
@@ -49,7 +49,7 @@ void add_sim_options(CLI::App& sim, SimOptions& options) {
   sim.add_option("--scenario", options.scenario,
                  "A built-in name, a scenario file, or a .rotor file to go on from; flags override it")
       ->capture_default_str();
-  in_order(sim.add_option("--kernel", options.kernel, "serial, cpu, v1 to v5, evolved, strips, or auto [auto]"));
+  in_order(sim.add_option("--kernel", options.kernel, "serial, cpu, v1 to v5, v4t, evolved, strips, or auto [auto]"));
   sim.add_option("--precision", options.precision, "f32 or f64 [f64]");
   const auto set_block = [&](const std::string& text) {
     const cardiac::BlockShape block = cardiac::BlockShape::parse(text);
@@ -58,6 +58,9 @@ void add_sim_options(CLI::App& sim, SimOptions& options) {
   };
   in_order(sim.add_option_function<std::string>(
       "--block", set_block, fmt::format("Block shape WxH for v1 to v4 [{}]", name_of(cardiac::BlockShape{}))));
+  sim.add_flag("--emulate", options.emulate, "Run the CUDA of v1 to v4t on the CPU; no speed is claimed");
+  sim.add_option("--ghosts", options.ghosts, "Ghost cells of v1 to v4: launch or inside [each version's own]");
+  sim.add_flag("--copy", options.copy, "v1 to v4t copy E to the host after every step");
   add_split_options(sim, options.split);
   add_output_file(sim, "--png", options.png, "Write the final field to this file");
   add_output_file(sim, "--save", options.save, "Write the final state to this .rotor file, which the window opens");

@@ -18,6 +18,9 @@ struct SimOptions {
   bool nocomm = false;
   std::optional<std::string> kernel, precision;
   std::optional<int> block_width, block_height;
+  bool emulate = false;
+  std::string ghosts;
+  bool copy = false;
   flow::Split split;
   std::optional<std::string> png, save, traces;
   bool json = false;

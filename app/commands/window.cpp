@@ -76,7 +76,9 @@ void add_window_command(CLI::App& rotor, const Console& console) {
       ->check(CLI::Range(1, 100'000'000));
   add_output_file(rotor, "--screenshot", options->screenshot, "Save the last frame as this PNG");
   rotor.add_option("-n,--n", options->n, "Cells a side");
-  rotor.add_option("--kernel", options->kernel, "serial, cpu, v1 to v5, evolved, strips, or auto")
+  rotor
+      .add_option("--kernel", options->kernel,
+                  "serial, cpu, v1 to v5, v4t, v1-emulated and the like, evolved, strips, or auto")
       ->capture_default_str();
   rotor.add_option("--precision", options->precision, "f32 or f64")->capture_default_str();
   rotor.add_flag("--fast", options->fast, "Start as fast as it goes");

@@ -35,6 +35,7 @@ class Memory {
 
   // A __device__ or __constant__ variable, by its name in the source.
   std::span<std::byte> variable(std::string_view name) const;
+  std::span<const Buffer> buffers() const { return buffers_; }
   // The buffer that an address lies in or near, or null.
   const Buffer* buffer_near(Address address) const {
     const std::size_t index = region_of(address) - first_buffer_region;

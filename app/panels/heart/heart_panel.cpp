@@ -55,7 +55,7 @@ std::string HeartPanel::status() const {
 }
 
 std::string HeartPanel::summary() const {
-  if (pictures_ <= pictures_to_start) return status();
+  if (pictures_ <= pictures_to_start || heart_.main().kernel().is_emulated()) return status();
   return fmt::format("{}\n{} cell updates and {:.1f} new pictures a second, by the clock", status(),
                      format_count(delivered_rate_), (pictures_ - pictures_to_start) / since_start_.seconds());
 }
@@ -141,7 +141,8 @@ void HeartPanel::draw_kernel_column(ui::Rect where) {
     if (heart_.view.stage != Stage::source) speed_.draw_figures(heart_);
     if (tissue_on_stage) ImGui::Separator();
     if (tissue_on_stage || heart_.view.stage == Stage::source) draw_kernel_resources(heart_);
-    if (tissue_on_stage) speed_.draw_plot(std::max(ImGui::GetContentRegionAvail().y - ui::px(36), ui::px(140)));
+    if (tissue_on_stage && !heart_.main().kernel().is_emulated())
+      speed_.draw_plot(std::max(ImGui::GetContentRegionAvail().y - ui::px(36), ui::px(140)));
   });
 }
 

@@ -35,7 +35,7 @@ void draw_kernel_resources(const Heart& heart) {
     fact("Registers a thread", std::to_string(resources->registers));
     fact("Shared memory a block", format_bytes(resources->shared_bytes));
     fact("Occupancy", fmt::format("{:.0f}%", 100 * resources->occupancy));
-  } else {
+  } else if (!lane.kernel().is_emulated()) {
     fact("Threads", std::to_string(threads_used(lane.setup)));
     if (lane.kernel().has_option(cardiac::threads_option)) fact("Vectors", cardiac::simd_target());
   }

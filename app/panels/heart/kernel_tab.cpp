@@ -9,11 +9,17 @@ namespace {
 using namespace cardiac;
 
 void draw_versions(Heart& heart) {
-  int chosen = -1;
-  const std::vector<ui::Choice> choices = kernel_choices(heart, heart.main().setup.kernel, "", chosen);
-  if (ui::choose(choices, chosen, 3)) heart.choose_kernel(kernel_table()[chosen].get().name);
-  if (const std::string reason = gpu_backend().unavailable_reason(); !reason.empty())
+  KernelTable native = offered_kernels(), emulated = kernel_table();
+  const bool stand_ins = std::erase_if(native, std::mem_fn(&KernelInfo::is_emulated)) > 0;
+  std::erase_if(emulated, std::not_fn(&KernelInfo::is_emulated));
+  std::string name = heart.main().setup.kernel;
+  if (choose_kernel(heart, native, name, "", 3)) heart.choose_kernel(name);
+  if (stand_ins || heart.main().kernel().is_emulated()) {
+    ui::note(stand_ins ? "No GPU, so emulated on the CPU:" : "Emulated on the CPU:");
+    if (choose_kernel(heart, emulated, name, "##emulated")) heart.choose_kernel(name);
+  } else if (const std::string reason = gpu_backend().unavailable_reason(); !reason.empty()) {
     ui::note("The others need a GPU: " + reason + ".");
+  }
 }
 
 void draw_grid_size(Heart& heart) {
@@ -68,7 +74,8 @@ void draw_options(Heart& heart) {
     draw_option(heart, kernel.shape->down, width);
   } else {
     ImGui::AlignTextToFramePadding();
-    ui::text(heart.main().layout.resources ? "This version chooses its own." : "This version has none.",
+    ui::text(heart.main().layout.resources || kernel.is_emulated() ? "This version chooses its own."
+                                                                   : "This version has none.",
              ui::palette().muted);
   }
   for (const KernelOption* option : kernel.options) draw_option(heart, *option, ui::whole_row);
@@ -80,17 +87,20 @@ void draw_options(Heart& heart) {
 
 }  // namespace
 
-std::vector<ui::Choice> kernel_choices(const Heart& heart, const std::string& current, const std::string& id,
-                                       int& chosen) {
+bool choose_kernel(const Heart& heart, const KernelTable& kernels, std::string& current, const std::string& id,
+                   int columns) {
   std::vector<ui::Choice> choices;
-  for (const KernelInfo& kernel : kernel_table()) {
+  int chosen = -1;
+  for (const KernelInfo& kernel : kernels) {
     if (kernel.name == current) chosen = static_cast<int>(choices.size());
     const std::string reason = kernel.unavailable_reason(heart.main().setup.precision);
     choices.push_back(
-        {kernel.name + id, fmt::format("{}. {}", kernel.title, kernel.idea),
+        {(kernel.is_emulated() ? kernel.emulates : kernel.name) + id, fmt::format("{}. {}", kernel.title, kernel.idea),
          reason.empty() ? "" : (gpu::device().available() ? "Cannot run: " : "Needs an NVIDIA GPU: ") + reason});
   }
-  return choices;
+  if (!ui::choose(choices, chosen, columns)) return false;
+  current = kernels[chosen].get().name;
+  return true;
 }
 
 void draw_kernel_tab(Heart& heart) {

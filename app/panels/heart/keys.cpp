@@ -13,7 +13,7 @@ void cycle(Enum& value, Enum last) {
 
 void next_kernel(Heart& heart, int direction) {
   heart.client.change_setup([direction](Setup& setup) {
-    const auto table = kernel_table();
+    const auto table = offered_kernels();
     auto index = std::ranges::find(table, setup.kernel, &KernelInfo::name) - table.begin();
     do {
       index = (index + direction + std::ssize(table)) % std::ssize(table);

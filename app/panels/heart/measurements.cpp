@@ -11,9 +11,10 @@ using namespace cardiac;
 
 // The chosen version if it has a shape to sweep, and otherwise the last one on its back end that has.
 const KernelInfo& kernel_to_sweep(const KernelInfo& chosen) {
+  const auto can_sweep = [](const KernelInfo& kernel) { return kernel.shape != nullptr && !kernel.is_emulated(); };
   const KernelInfo* found = &chosen;
   for (const KernelInfo& kernel : kernel_table()) {
-    if (chosen.shape == nullptr && kernel.backend == chosen.backend && kernel.shape != nullptr) found = &kernel;
+    if (!can_sweep(chosen) && kernel.backend == chosen.backend && can_sweep(kernel)) found = &kernel;
   }
   return *found;
 }

@@ -65,11 +65,9 @@ void RaceView::draw_lane(Heart& heart, ui::Rect where, TissueWidget& tissue, int
   const std::string id = fmt::format("##lane{}", lane + 1);
   if (!heart.services.presenting) {
     ui::area(id.c_str(), ui::cut_top(where, ImGui::GetFrameHeight()), [&] {
-      int chosen = -1;
-      const std::vector<ui::Choice> choices = kernel_choices(heart, kernels_[lane], id, chosen);
-      if (!ui::choose(choices, chosen)) return;
-      kernels_[lane] = kernel_table()[chosen].get().name;
-      start(heart);
+      KernelTable kernels = kernel_table();
+      std::erase_if(kernels, std::mem_fn(&KernelInfo::is_emulated));
+      if (choose_kernel(heart, kernels, kernels_[lane], id)) start(heart);
     });
   }
   if (!snapshot.racing()) return;

@@ -4,6 +4,7 @@
 
 #include "app/ui/plots.hpp"
 #include "app/ui/widgets.hpp"
+#include "sim/cardiac/kernels/assignment/switches.hpp"
 #include "sim/cardiac/measure/benchmark.hpp"
 #include "support/units.hpp"
 
@@ -16,6 +17,8 @@ constexpr double shown_seconds = 30;
 std::string what_changed(const Setup& before, const Setup& now, int n_before, int n) {
   if (now.kernel != before.kernel) return now.kernel;
   if (now.precision != before.precision) return name_of(now.precision);
+  if (ghosts_of(now) != std::string_view(ghosts_of(before))) return fmt::format("ghosts: {}", ghosts_of(now));
+  if (copies_to_host(now) != copies_to_host(before)) return copies_to_host(now) ? "copy" : "no copy";
   return n != n_before ? "n = " + std::to_string(n) : "block";
 }
 
@@ -40,6 +43,12 @@ void SpeedMonitor::observe(const Snapshot& snapshot) {
 
 void SpeedMonitor::draw_figures(const Heart& heart) const {
   const Snapshot::Lane& lane = heart.main();
+  if (lane.kernel().is_emulated()) {
+    return ui::text(
+        "Emulated: the real CUDA code runs on the CPU, warp by warp. How fast says nothing about a GPU, so no speed is "
+        "shown.",
+        ui::palette().warning);
+  }
   const double rate = lane.cells_per_second();
   const auto known = [&](const std::string& figure) { return rate > 0 ? figure : "–"; };
   const float width = ui::share_of_row(2);

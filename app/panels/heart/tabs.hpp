@@ -13,8 +13,8 @@ void draw_model_tab(Heart& heart);
 void draw_kernel_tab(Heart& heart);
 void draw_export_tab(Heart& heart, Exporter& exporter);
 
-// A button for each kernel version, whose labels end in `id`. Sets `chosen` to the index of the current one.
-std::vector<ui::Choice> kernel_choices(const Heart& heart, const std::string& current, const std::string& id,
-                                       int& chosen);
+// A button for each of the kernels, whose labels end in `id`. A click changes `current` and returns true.
+bool choose_kernel(const Heart& heart, const cardiac::KernelTable& kernels, std::string& current, const std::string& id,
+                   int columns = 0);
 
 }  // namespace rotor::app::heart

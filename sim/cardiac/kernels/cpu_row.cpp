@@ -2,7 +2,7 @@
 
 #include "sim/cardiac/kernels/kernels.hpp"
 
-#include "sim/cardiac/tissue/simd_targets.hpp"
+#include "support/simd_targets.hpp"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/cardiac/kernels/cpu_row.cpp"
 #include <hwy/foreach_target.h>

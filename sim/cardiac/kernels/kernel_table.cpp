@@ -1,5 +1,7 @@
 #include "sim/cardiac/kernels/kernel_table.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <list>
 
@@ -30,6 +32,14 @@ Synchronized<Registry>& registry() {
   return the_registry;
 }
 
+const KernelInfo* emulation_of(std::string_view name) {
+  for (const KernelInfo& kernel : kernel_table()) {
+    if (kernel.is_emulated() && (kernel.emulates == name || kernel.name == name))
+      return &kernel;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 std::string KernelInfo::unavailable_reason(Precision precision) const {
@@ -55,18 +65,50 @@ const KernelInfo& find_kernel(std::string_view name) {
   std::string known;
   for (const KernelInfo& kernel : kernel_table()) {
     if (kernel.name == name) return kernel;
-    known += kernel.name + ", ";
+    if (!kernel.is_emulated()) known += kernel.name + ", ";
   }
   refuse("there is no kernel '{}'; choose from {}auto", name, known);
 }
 
 const KernelInfo& require_kernel(std::string_view name, Precision precision) {
   const KernelInfo& kernel = find_kernel(name);
-  if (const std::string reason = kernel.backend->unavailable_reason(); !reason.empty())
-    refuse("kernel {} needs an NVIDIA GPU: {}", kernel.name, reason);
+  if (const std::string reason = kernel.backend->unavailable_reason();
+      !reason.empty()) {
+    const KernelInfo* const emulated = emulation_of(kernel.name);
+    const bool offer = emulated != nullptr && emulated->unavailable_reason().empty();
+    refuse("kernel {} needs an NVIDIA GPU: {}{}", kernel.name, reason,
+           offer ? fmt::format("; {} runs it on the CPU", emulated->name) : "");
+  }
   if (const std::string reason = kernel.unavailable_reason(precision); !reason.empty())
     refuse("kernel {} cannot run: {}", kernel.name, reason);
   return kernel;
+}
+
+void require_speed(const KernelInfo& kernel) {
+  if (kernel.is_emulated())
+    refuse("{} has no speed to measure: its time would be the emulator's", kernel.name);
+}
+
+std::string emulated_name(std::string_view name) {
+  if (const KernelInfo* kernel = emulation_of(name)) return kernel->name;
+  std::vector<std::string> known;
+  for (const KernelInfo& kernel : kernel_table()) {
+    if (kernel.is_emulated()) known.push_back(kernel.emulates);
+  }
+  refuse("kernel {} cannot be emulated; choose from {}", name, fmt::join(known, ", "));
+}
+
+KernelTable offered_kernels() {
+  KernelTable offered;
+  for (const KernelInfo& kernel : kernel_table()) {
+    if (kernel.is_emulated()) continue;
+    const KernelInfo* const emulated = emulation_of(kernel.name);
+    const bool stands_in = emulated != nullptr &&
+                           !kernel.unavailable_reason().empty() &&
+                           emulated->unavailable_reason().empty();
+    offered.emplace_back(stands_in ? *emulated : kernel);
+  }
+  return offered;
 }
 
 bool can_run(const Setup& setup) {

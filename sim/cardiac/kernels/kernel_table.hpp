@@ -19,6 +19,15 @@ struct KernelInfo {
   bool benchmarked_by_default = true;
   // What it lacks though its back end is there, or nothing.
   std::function<std::string(Precision)> missing_requirement = nullptr;
+  // For a diff: its main file under sim/cardiac/kernels, and the version that it was
+  // made from. Either may be empty.
+  std::string source = {};
+  std::string builds_on = {};
+  // The GPU version whose PTX it runs on the processor. No speed is claimed for such a
+  // kernel.
+  std::string emulates = {};
+
+  bool is_emulated() const { return !emulates.empty(); }
 
   // Empty if this computer can run it.
   std::string unavailable_reason(Precision precision = Precision::f32) const;
@@ -26,8 +35,8 @@ struct KernelInfo {
 };
 
 // What the menus, the benchmarks and the tests read: the built-in kernels, from slowest
-// to fastest on each back end, and then those that were registered. An entry stays
-// valid for as long as the program runs.
+// to fastest on each back end, the emulated ones, and those that were registered. An
+// entry stays valid for as long as the program runs.
 using KernelTable = std::vector<std::reference_wrapper<const KernelInfo>>;
 KernelTable kernel_table();
 std::vector<KernelInfo> built_in_kernels();
@@ -39,6 +48,14 @@ const KernelInfo& find_kernel(std::string_view name);
 // Also throws if this computer cannot run it.
 const KernelInfo& require_kernel(std::string_view name,
                                  Precision precision = Precision::f32);
+// Throws InputError for one that has no speed of its own.
+void require_speed(const KernelInfo& kernel);
+// "v4-emulated" for "v4" or for itself. Throws InputError if the kernel cannot be
+// emulated.
+std::string emulated_name(std::string_view name);
+// What a menu shows: the table, where an emulated version stands in for each that
+// cannot run, and is otherwise left out.
+KernelTable offered_kernels();
 // Whether its kernel is known and can run here.
 bool can_run(const Setup& setup);
 // How many of the processor's threads a setup keeps busy.

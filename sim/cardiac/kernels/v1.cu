@@ -1,72 +1,51 @@
-#include "sim/cardiac/kernels/launch.cuh"
-
-namespace rotor::cardiac {
-namespace {
+#include "sim/cardiac/kernels/mirror_edges.cuh"
 
 // v1: each loop of the serial code is a kernel, and all they share is global memory.
 template <class Real>
-__global__ void mirror_edges(Fields<Real> f) {
-  const int i = thread_x(), n = f.n;
-  if (i >= n) return;
-  f.e[f.index(-1, i)] = f.e[f.index(1, i)];
-  f.e[f.index(n, i)] = f.e[f.index(n - 2, i)];
-  f.e[f.index(i, -1)] = f.e[f.index(i, 1)];
-  f.e[f.index(i, n)] = f.e[f.index(i, n - 2)];
+__global__ void solve_pde(Real* E, const Real* E_prev, int n, int pitch, bool ghosts,
+                          Real alpha) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x + 1;
+  int j = blockIdx.y * blockDim.y + threadIdx.y + 1;
+  if (i > n || j > n) return;
+  size_t c = (size_t)j * pitch + i;
+  // Unless a launch has filled the ghost cells, an edge reads its mirror image.
+  int west = i > 1 || ghosts ? -1 : 1;
+  int east = i < n || ghosts ? 1 : -1;
+  int north = j > 1 || ghosts ? -pitch : pitch;
+  int south = j < n || ghosts ? pitch : -pitch;
+
+  E[c] = E_prev[c] + alpha * (E_prev[c + east] + E_prev[c + west] + E_prev[c + north] +
+                              E_prev[c + south] - 4 * E_prev[c]);
 }
 
 template <class Real>
-__global__ void solve_pde(Fields<Real> f, Coefficients<Real> c) {
-  const int x = thread_x(), y = thread_y();
-  if (x >= f.n || y >= f.n) return;
-  const auto i = f.index(x, y);
-  f.e_next[i] = diffuse(c, f.scar_code(i), f.e[i], f.e[i - 1], f.e[i + 1],
-                        f.e[i - f.pitch], f.e[i + f.pitch]);
+__global__ void solve_e(Real* E, const Real* R, int n, int pitch, Real dt, Real kk,
+                        Real a) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x + 1;
+  int j = blockIdx.y * blockDim.y + threadIdx.y + 1;
+  if (i > n || j > n) return;
+  size_t c = (size_t)j * pitch + i;
+  E[c] = E[c] - dt * (kk * E[c] * (E[c] - a) * (E[c] - 1) + E[c] * R[c]);
 }
 
 template <class Real>
-__global__ void solve_e(Fields<Real> f, Coefficients<Real> c) {
-  const int x = thread_x(), y = thread_y();
-  if (x >= f.n || y >= f.n) return;
-  const auto i = f.index(x, y);
-  f.e_next[i] = excite(c, f.e_next[i], f.r[i]);
+__global__ void solve_r(const Real* E, Real* R, int n, int pitch, Real dt, Real kk,
+                        Real b, Real epsilon, Real M1, Real M2) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x + 1;
+  int j = blockIdx.y * blockDim.y + threadIdx.y + 1;
+  if (i > n || j > n) return;
+  size_t c = (size_t)j * pitch + i;
+  R[c] = R[c] + dt * (epsilon + M1 * R[c] / (E[c] + M2)) *
+                    (-R[c] - kk * E[c] * (E[c] - b - 1));
 }
 
 template <class Real>
-__global__ void solve_r(Fields<Real> f, Coefficients<Real> c) {
-  const int x = thread_x(), y = thread_y();
-  if (x >= f.n || y >= f.n) return;
-  const auto i = f.index(x, y);
-  f.r[i] = recover(c, f.e_next[i], f.r[i]);
+void step(Real* E, Real* E_prev, Real* R, int n, int pitch, bool ghosts, Real alpha,
+          Real dt, Real kk, Real a, Real b, Real epsilon, Real M1, Real M2,
+          dim3 block) {
+  dim3 grid((n + block.x - 1) / block.x, (n + block.y - 1) / block.y);
+  if (ghosts) mirror_edges<<<(n + 255) / 256, 256>>>(E_prev, n, pitch);
+  solve_pde<<<grid, block>>>(E, E_prev, n, pitch, ghosts, alpha);
+  solve_e<<<grid, block>>>(E, R, n, pitch, dt, kk, a);
+  solve_r<<<grid, block>>>(E, R, n, pitch, dt, kk, b, epsilon, M1, M2);
 }
-
-struct V1 {
-  BlockShape block;
-
-  template <class Real>
-  void advance(Fields<Real>& f, const Scheme& scheme, int steps,
-               Surface /*surface*/) const {
-    const Coefficients<Real> c = fold<Real>(scheme);
-    for (; steps > 0; --steps) {
-      launch(mirror_edges<Real>, f.n, 1, {block.width * block.height, 1}, 0, f);
-      launch(solve_pde<Real>, f.n, f.n, block, 0, f, c);
-      launch(solve_e<Real>, f.n, f.n, block, 0, f, c);
-      launch(solve_r<Real>, f.n, f.n, block, 0, f, c);
-      f.swap_e();
-    }
-  }
-
-  template <class Real>
-  KernelLayout layout(const Grid<Real>& /*grid*/) const {
-    KernelLayout result = block_layout("v1.cu", solve_pde<Real>, block);
-    result.values_moved = 2 + 3 + 3;
-    return result;
-  }
-};
-
-}  // namespace
-
-std::unique_ptr<Stepper> make_v1(const Setup& setup) {
-  return std::make_unique<StepperOf<V1>>(BlockShape::of(setup));
-}
-
-}  // namespace rotor::cardiac

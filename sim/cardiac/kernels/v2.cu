@@ -1,29 +1,33 @@
-#include "sim/cardiac/kernels/launch.cuh"
+#include "sim/cardiac/kernels/mirror_edges.cuh"
 
-namespace rotor::cardiac {
-namespace {
-
-// v2: v1's four kernels in one. A thread cannot wait for another block to fill ghost
-// cells, so it mirrors its own indices. The stages still hand their results on through
-// global memory.
+// v2: one fused kernel. Its stages still hand on their results through global memory.
 template <class Real>
-__global__ void step(Fields<Real> f, Coefficients<Real> c) {
-  const int x = thread_x(), y = thread_y();
-  if (x >= f.n || y >= f.n) return;
-  const auto i = f.index(x, y);
-  const auto west = f.index(f.before(x), y), east = f.index(f.after(x), y);
-  const auto north = f.index(x, f.before(y)), south = f.index(x, f.after(y));
+__global__ void solve(Real* E, const Real* E_prev, Real* R, int n, int pitch,
+                      bool ghosts, Real alpha, Real dt, Real kk, Real a, Real b,
+                      Real epsilon, Real M1, Real M2) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x + 1;
+  int j = blockIdx.y * blockDim.y + threadIdx.y + 1;
+  if (i > n || j > n) return;
+  size_t c = (size_t)j * pitch + i;
+  // Unless a launch has filled the ghost cells, an edge reads its mirror image.
+  int west = i > 1 || ghosts ? -1 : 1;
+  int east = i < n || ghosts ? 1 : -1;
+  int north = j > 1 || ghosts ? -pitch : pitch;
+  int south = j < n || ghosts ? pitch : -pitch;
 
-  f.e_next[i] =
-      diffuse(c, f.scar_code(i), f.e[i], f.e[west], f.e[east], f.e[north], f.e[south]);
-  f.e_next[i] = excite(c, f.e_next[i], f.r[i]);
-  f.r[i] = recover(c, f.e_next[i], f.r[i]);
+  E[c] = E_prev[c] + alpha * (E_prev[c + east] + E_prev[c + west] + E_prev[c + north] +
+                              E_prev[c + south] - 4 * E_prev[c]);
+  E[c] = E[c] - dt * (kk * E[c] * (E[c] - a) * (E[c] - 1) + E[c] * R[c]);
+  R[c] = R[c] + dt * (epsilon + M1 * R[c] / (E[c] + M2)) *
+                    (-R[c] - kk * E[c] * (E[c] - b - 1));
 }
 
-}  // namespace
-
-std::unique_ptr<Stepper> make_v2(const Setup& setup) {
-  return make_fused("v2.cu", BlockShape::of(setup), step<float>, step<double>);
+template <class Real>
+void step(Real* E, Real* E_prev, Real* R, int n, int pitch, bool ghosts, Real alpha,
+          Real dt, Real kk, Real a, Real b, Real epsilon, Real M1, Real M2,
+          dim3 block) {
+  dim3 grid((n + block.x - 1) / block.x, (n + block.y - 1) / block.y);
+  if (ghosts) mirror_edges<<<(n + 255) / 256, 256>>>(E_prev, n, pitch);
+  solve<<<grid, block>>>(E, E_prev, R, n, pitch, ghosts, alpha, dt, kk, a, b, epsilon,
+                         M1, M2);
 }
-
-}  // namespace rotor::cardiac

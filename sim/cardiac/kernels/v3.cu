@@ -1,30 +1,35 @@
-#include "sim/cardiac/kernels/launch.cuh"
+#include "sim/cardiac/kernels/mirror_edges.cuh"
 
-namespace rotor::cardiac {
-namespace {
-
-// v3: v2 with E and R in temporaries. All loads start together, and each value is
-// stored once.
+// v3: E and R in temporaries. All loads start together, and each value is stored once.
 template <class Real>
-__global__ void step(Fields<Real> f, Coefficients<Real> c) {
-  const int x = thread_x(), y = thread_y();
-  if (x >= f.n || y >= f.n) return;
-  const auto i = f.index(x, y);
-  const auto west = f.index(f.before(x), y), east = f.index(f.after(x), y);
-  const auto north = f.index(x, f.before(y)), south = f.index(x, f.after(y));
+__global__ void solve(Real* E, const Real* E_prev, Real* R, int n, int pitch,
+                      bool ghosts, Real alpha, Real dt, Real kk, Real a, Real b,
+                      Real epsilon, Real M1, Real M2) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x + 1;
+  int j = blockIdx.y * blockDim.y + threadIdx.y + 1;
+  if (i > n || j > n) return;
+  size_t c = (size_t)j * pitch + i;
+  // Unless a launch has filled the ghost cells, an edge reads its mirror image.
+  int west = i > 1 || ghosts ? -1 : 1;
+  int east = i < n || ghosts ? 1 : -1;
+  int north = j > 1 || ghosts ? -pitch : pitch;
+  int south = j < n || ghosts ? pitch : -pitch;
 
-  Real e = f.e[i], r = f.r[i];
-  e = diffuse(c, f.scar_code(i), e, f.e[west], f.e[east], f.e[north], f.e[south]);
-  e = excite(c, e, r);
-  r = recover(c, e, r);
-  f.e_next[i] = e;
-  f.r[i] = r;
+  Real e = E_prev[c], r = R[c];
+  e = e + alpha * (E_prev[c + east] + E_prev[c + west] + E_prev[c + north] +
+                   E_prev[c + south] - 4 * e);
+  e = e - dt * (kk * e * (e - a) * (e - 1) + e * r);
+  r = r + dt * (epsilon + M1 * r / (e + M2)) * (-r - kk * e * (e - b - 1));
+  E[c] = e;
+  R[c] = r;
 }
 
-}  // namespace
-
-std::unique_ptr<Stepper> make_v3(const Setup& setup) {
-  return make_fused("v3.cu", BlockShape::of(setup), step<float>, step<double>);
+template <class Real>
+void step(Real* E, Real* E_prev, Real* R, int n, int pitch, bool ghosts, Real alpha,
+          Real dt, Real kk, Real a, Real b, Real epsilon, Real M1, Real M2,
+          dim3 block) {
+  dim3 grid((n + block.x - 1) / block.x, (n + block.y - 1) / block.y);
+  if (ghosts) mirror_edges<<<(n + 255) / 256, 256>>>(E_prev, n, pitch);
+  solve<<<grid, block>>>(E, E_prev, R, n, pitch, ghosts, alpha, dt, kk, a, b, epsilon,
+                         M1, M2);
 }
-
-}  // namespace rotor::cardiac

@@ -1,4 +1,5 @@
-#include "sim/cardiac/kernels/launch.cuh"
+#include "sim/cardiac/kernels/cuda/resources.hpp"
+#include "sim/cardiac/kernels/kernels.hpp"
 #include "sim/cardiac/kernels/v5_plan.hpp"
 #include "sim/cardiac/kernels/v5_strips.cuh"
 #include "sim/cardiac/kernels/v5_tiles.cuh"

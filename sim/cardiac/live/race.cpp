@@ -5,6 +5,7 @@ namespace {
 
 // Warmed up and put back, so that loading a kernel is not part of its time.
 Race::Lane lane_for(const Checkpoint& start, Setup setup, const std::string& kernel) {
+  require_speed(find_kernel(kernel));
   setup.kernel = kernel;
   Runner runner(Simulation(start, setup));
   for (int burst = 0; burst < 3; ++burst) {

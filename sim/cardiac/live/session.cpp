@@ -202,8 +202,12 @@ void Session::scan_tips() {
 Snapshot Session::snapshot() {
   const auto lane_of = [](const Runner& runner, const TipScan& tip_scan, double race_seconds) {
     const Simulation& simulation = runner.simulation();
-    return Snapshot::Lane{simulation.run_state(),    simulation.setup(), simulation.layout(), tip_scan,
-                          runner.seconds_per_step(), race_seconds};
+    return Snapshot::Lane{simulation.run_state(),
+                          simulation.setup(),
+                          simulation.layout(),
+                          tip_scan,
+                          simulation.kernel().is_emulated() ? 0 : runner.seconds_per_step(),
+                          race_seconds};
   };
   Snapshot snapshot{.running = pacer_.running(),
                     .full_speed = pacer_.full_speed(),

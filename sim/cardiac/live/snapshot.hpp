@@ -17,7 +17,7 @@ struct Snapshot {
     Setup setup;
     KernelLayout layout;
     TipScan tip_scan;
-    double seconds_per_step;  // 0 until it is known
+    double seconds_per_step;  // 0 until it is known, and for an emulated kernel
     double race_seconds;
 
     const Scenario& scenario() const { return *run_state.scenario; }

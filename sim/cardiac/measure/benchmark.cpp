@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "sim/cardiac/files/scenario_file.hpp"
+#include "sim/cardiac/kernels/assignment/switches.hpp"
 #include "sim/cardiac/kernels/cpu_options.hpp"
 #include "support/csv.hpp"
 #include "support/sampler.hpp"
@@ -38,6 +39,7 @@ void scatter_scars(Simulation& simulation) {
 std::string BenchResult::shape() const { return kernel().shape != nullptr ? kernel().shape->name_in(what.setup) : "-"; }
 
 BenchResult run_benchmark(const BenchCase& what, const BenchEffort& effort, const std::stop_token& stop) {
+  require_speed(find_kernel(what.setup.kernel));
   Simulation simulation(turning_spiral(), what.setup);
   simulation.set_grid_size(what.n);
   if (what.scars) scatter_scars(simulation);
@@ -58,13 +60,15 @@ BenchResult run_benchmark(const BenchCase& what, const BenchEffort& effort, cons
 
 std::string benchmark_csv(std::span<const BenchResult> results) {
   std::string csv =
-      "kernel,precision,n,block,threads,scars,seconds_per_step,spread,cells_per_second,bytes_per_update,hardware\n";
+      "kernel,precision,n,block,threads,scars,seconds_per_step,spread,cells_per_second,bytes_per_update,hardware,"
+      "ghosts,copy\n";
   for (const BenchResult& result : results) {
     const Setup& setup = result.what.setup;
-    csv += fmt::format("{},{},{},{},{},{},{:.6g},{:.4f},{:.6g},{:.3f},{}\n", setup.kernel, name_of(setup.precision),
-                       result.what.n, result.shape() == "-" ? "" : result.shape(), threads_used(setup),
-                       result.what.scars, result.seconds_per_step, result.spread, result.cells_per_second(),
-                       result.bytes_per_update, csv_text(result.kernel().backend->hardware()));
+    csv +=
+        fmt::format("{},{},{},{},{},{},{:.6g},{:.4f},{:.6g},{:.3f},{},{},{}\n", setup.kernel, name_of(setup.precision),
+                    result.what.n, result.shape() == "-" ? "" : result.shape(), threads_used(setup), result.what.scars,
+                    result.seconds_per_step, result.spread, result.cells_per_second(), result.bytes_per_update,
+                    csv_text(result.kernel().backend->hardware()), ghosts_of(setup), copies_to_host(setup));
   }
   return csv;
 }

@@ -1,6 +1,6 @@
 #include "sim/cardiac/tissue/multiply_add.hpp"
 
-#include "sim/cardiac/tissue/simd_targets.hpp"
+#include "support/simd_targets.hpp"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/cardiac/tissue/multiply_add.cpp"
 #include <hwy/foreach_target.h>

@@ -29,9 +29,7 @@ void Tissue::check_fits(int n, Precision precision, const Backend& backend) {
   }
 }
 
-Memory Tissue::allocate(int bytes_per_cell) const {
-  return {*backend_, (static_cast<std::size_t>(pitch_) * (n_ + 2) + row_alignment) * bytes_per_cell};
-}
+Memory Tissue::allocate(int bytes_per_cell) const { return {*backend_, padded_cells() * bytes_per_cell}; }
 
 void Tissue::prepare_to_step() {
   if (e_next_.size() == 0) e_next_ = allocate(bytes_of(precision_));

@@ -39,6 +39,10 @@ class Tissue {
     return {origin<Real>(e_), origin<Real>(r_), has_scar() ? origin<ScarCode>(scar_) : nullptr, n_, pitch_};
   }
 
+  // How many cells an array has with its padding, and which of them is (0, 0).
+  std::size_t padded_cells() const { return static_cast<std::size_t>(pitch_) * (n_ + 2) + row_alignment; }
+  int origin_offset() const { return pitch_ + row_alignment; }
+
   // Takes the second pair of arrays that stepping needs, unless it has them.
   void prepare_to_step();
 
@@ -60,7 +64,7 @@ class Tissue {
   Tissue() = default;
   template <class T>
   T* origin(const Memory& memory) const {
-    return memory.as<T>() + pitch_ + row_alignment;
+    return memory.as<T>() + origin_offset();
   }
   Memory allocate(int bytes_per_cell) const;
   void count_sides(Area area, Shear shear = {});

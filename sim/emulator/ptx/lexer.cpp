@@ -76,7 +76,8 @@ void Lexer::advance() {
   std::size_t length = rest_.empty() ? 0 : 1;
   if (rest_.starts_with('"')) {
     length = rest_.find_first_of("\"\n", 1);
-    if (length == std::string_view::npos || rest_[length++] != '"') fail("a string is not closed");
+    if (length == std::string_view::npos || rest_[length] != '"') fail("a string is not closed");
+    ++length;
   } else if (length == 1 && in_word(rest_[0])) {
     const bool decimal = is_digit(rest_[0]);
     while (length < rest_.size()) {

@@ -32,7 +32,9 @@ struct EachLane<Lambda, Result (Lambda::*)(Sources...) const> {
                                            std::index_sequence<I...> /*indices*/) {
     const Register* const from[] = {&file[slots[I]]...};
     // A result shares a register only with a source of its own width.
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
     for (int lane = 0; lane < warp_size; ++lane) to.set(lane, Lambda{}(from[I]->template get<Sources>(lane)...));
   }
 };

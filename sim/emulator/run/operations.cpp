@@ -66,7 +66,8 @@ void add_bits(const Table& table) {
   };
   table.add("brev", reverse, "b");
   const auto insert = [](U field, U base, uint32_t start, uint32_t length) {
-    if ((start &= 0xFF) >= bits_in<U>) return base;
+    start &= 0xFF;
+    if (start >= bits_in<U>) return base;
     const U place = low_bits<U>(length & 0xFF) << start;
     return (base & ~place) | (field << start & place);
   };

@@ -17,7 +17,7 @@ struct Binary {
   bool checked = false;
 };
 
-// A fresh random tissue, taken through some steps by a kernel and by v3.
+// A fresh random tissue, taken through some steps by a kernel and by v5.
 struct TestCase {
   int n;
   int steps;

@@ -6,6 +6,13 @@ namespace {
 using namespace cardiac;
 
 void choose_kernel(Lecture& lecture, const KernelInfo& kernel) {
+  if (kernel.is_emulated()) {
+    lecture.click(kernel.emulates + "##emulated");
+    const long long steps = lecture.lane().run_state.steps;
+    lecture.until([&] { return lecture.lane().setup.kernel == kernel.name && lecture.lane().run_state.steps > steps; });
+    EXPECT_EQ(lecture.lane().cells_per_second(), 0);
+    return;
+  }
   lecture.click(kernel.name);
   if (!kernel.unavailable_reason().empty()) return;
   lecture.until([&] {
@@ -31,7 +38,19 @@ TEST(Lectures, KernelSpeed) {
   lecture.click(gpu ? "2048" : "512");
   lecture.press(ImGuiKey_F);
   lecture.press(ImGuiKey_B);
-  for (const KernelInfo& kernel : kernel_table()) choose_kernel(lecture, kernel);
+  for (const KernelInfo& kernel : offered_kernels()) choose_kernel(lecture, kernel);
+  if (lecture.lane().kernel().is_emulated()) {
+    choose_kernel(lecture, find_kernel("v4-emulated"));
+    lecture.click("A launch for ghost cells");
+    lecture.until([&] { return lecture.lane().layout.sources.back() == "mirror_edges.cuh"; });
+    lecture.look("emulated");
+    lecture.click("Source");
+    lecture.look("emulated-source");
+    lecture.click("Tissue##stage");
+    lecture.click("A launch for ghost cells");
+    choose_kernel(lecture, find_kernel("cpu"));
+    lecture.click("v5");
+  }
   EXPECT_EQ(lecture.lane().setup.kernel, gpu ? "v5" : "cpu") << "a greyed-out version must not be chosen";
   lecture.look_with_and_without_controls("versions");
   lecture.click("Source");
@@ -55,7 +74,7 @@ TEST(Lectures, KernelSpeed) {
   lecture.look_with_and_without_controls("race");
 
   measure(lecture, "Speed-ups");
-  EXPECT_EQ(lecture.panel().measurements().versions()->results().results.size(), gpu ? 7 : 2);
+  EXPECT_EQ(lecture.panel().measurements().versions()->results().results.size(), gpu ? 8 : 2);
   lecture.look_with_and_without_controls("speed-ups");
   lecture.click("Roofline");
   lecture.look("roofline");

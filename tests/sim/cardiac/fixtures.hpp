@@ -25,11 +25,18 @@ class EveryKernel : public testing::TestWithParam<std::string> {
     if (find_kernel(GetParam()).backend == &gpu_backend()) {
       SKIP_WITHOUT_GPU();
     }
+    if (const std::string reason = find_kernel(GetParam()).unavailable_reason(); !reason.empty())
+      GTEST_SKIP() << reason;
   }
 };
 
-#define FOR_EVERY_KERNEL(Suite) \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(kernel_names()), [](const auto& test) { return test.param; })
+inline std::string test_name_of(const testing::TestParamInfo<std::string>& test) {
+  std::string name = test.param;
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
+#define FOR_EVERY_KERNEL(Suite) INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(kernel_names()), test_name_of)
 
 inline Scenario classic_on(int n) {
   Scenario scenario = load_scenario("classic");

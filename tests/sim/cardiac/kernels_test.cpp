@@ -20,6 +20,7 @@ TEST_P(Kernels, GiveCardiacsimsResults) {
                                     {200, 100, 1939, 0.97978793028511335, 0.5019041064492068},
                                     {400, 100, 4466, 0.97963501159150501, 0.49917142519403646},
                                     {200, 1000, 19390, 0.96624351304875344, 0.64696126412472588}}) {
+    if (find_kernel(GetParam()).is_emulated() && expected.n > 101) break;  // the larger ones take seconds
     Simulation simulation(classic_on(expected.n), {GetParam(), Precision::f64});
     run_until(simulation, expected.time);
     EXPECT_EQ(simulation.run_state().steps, expected.iterations);
@@ -29,9 +30,10 @@ TEST_P(Kernels, GiveCardiacsimsResults) {
 }
 
 TEST_P(Kernels, StayCloseInSinglePrecision) {
-  Simulation simulation(classic_on(200), {GetParam(), Precision::f32});
-  run_until(simulation, 100);
-  EXPECT_NEAR(simulation.norms().l2, 0.5019041064492068, 3e-6);
+  const bool small = find_kernel(GetParam()).is_emulated();
+  Simulation simulation(classic_on(small ? 101 : 200), {GetParam(), Precision::f32});
+  run_until(simulation, small ? 30 : 100);
+  EXPECT_NEAR(simulation.norms().l2, small ? 0.62501330777271547 : 0.5019041064492068, 3e-6);
 }
 
 TEST_P(Kernels, MatchSerialInEveryCellAtOddSizes) {
@@ -99,7 +101,8 @@ TEST(KernelTable, TakesAnyNumberOfKernelsWithTheirOwnOptionsWhileRunning) {
 }
 
 TEST(KernelTable, SaysWhatCannotBeHad) {
-  EXPECT_THAT(test::refusal([] { find_kernel("v9"); }), testing::HasSubstr("serial, cpu, v1, v2, v3, v4, v5, auto"));
+  EXPECT_THAT(test::refusal([] { find_kernel("v9"); }),
+              testing::HasSubstr("serial, cpu, v1, v2, v3, v4, v4t, v5, auto"));
   EXPECT_EQ(find_kernel("auto").backend, gpu::device().available() ? &gpu_backend() : &host_backend());
   if (!gpu::device().available()) {
     EXPECT_THAT(test::refusal([] { require_kernel("v3"); }), testing::StartsWith("kernel v3 needs an NVIDIA GPU: "));

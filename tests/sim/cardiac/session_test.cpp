@@ -162,7 +162,7 @@ TEST(BenchmarkJob, MeasuresEveryVersionAndTheRoofs) {
   while (!job.finished()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
   const BenchmarkJob::Results measured = job.results();
   EXPECT_EQ(measured.failure, "");
-  ASSERT_EQ(measured.results.size(), gpu::device().available() ? 7 : 2);
+  ASSERT_EQ(measured.results.size(), gpu::device().available() ? 8 : 2);
   for (const BenchResult& result : measured.results) {
     EXPECT_GT(result.seconds_per_step, 0);
     EXPECT_GT(measured.ceilings.at(result.kernel().backend).flops, 0);

@@ -2,6 +2,7 @@
 #include "sim/cardiac/kernels/kernels.hpp"
 #include "sim/cardiac/kernels/v5_plan.hpp"
 #include "tests/sim/cardiac/fixtures.hpp"
+#include "tests/sim/cardiac/plain_step.hpp"
 
 namespace rotor::cardiac {
 namespace {
@@ -11,14 +12,17 @@ gpu::Device turing_card() {
   return {.capability = 75, .multiprocessors = 14, .single_to_double_ratio = 32, .shared_memory_per_block = 65536};
 }
 
-void expect_v3s_bits(Stepper& stepper, std::initializer_list<int> sizes, std::initializer_list<int> step_counts) {
+void expect_plain_bits(Stepper& stepper, std::initializer_list<int> sizes, std::initializer_list<int> step_counts) {
+  std::unique_ptr<Stepper> plain;
+  if constexpr (ROTOR_HAS_CUDA) plain = make_plain_step();
   for (const int n : sizes) {
     for (const bool scars : {false, true}) {
       const Tissue noise = noisy_tissue(n, Precision::f64, scars).copy_to(gpu_backend());
       for (const Precision precision : {Precision::f32, Precision::f64}) {
         const Tissue start = noise.converted(n, precision, gpu_backend());
         for (const int steps : step_counts) {
-          EXPECT_TRUE(bits_of(stepped(start, stepper, gpu_backend(), steps)) == bits_of(stepped(start, {"v3"}, steps)))
+          EXPECT_TRUE(bits_of(stepped(start, stepper, gpu_backend(), steps)) ==
+                      bits_of(stepped(start, *plain, gpu_backend(), steps)))
               << "n = " << n << ", " << steps << " steps in " << name_of(precision) << (scars ? " with scars" : "");
         }
       }
@@ -26,31 +30,26 @@ void expect_v3s_bits(Stepper& stepper, std::initializer_list<int> sizes, std::in
   }
 }
 
-TEST(V4, EqualsV3BitForBit) {
+TEST(V5, EqualsAPlainKernelBitForBitOnSmallGrids) {
   SKIP_WITHOUT_GPU();
-  expect_v3s_bits(*find_kernel("v4").make({}), {3, 65, 301}, {1, 6});
+  expect_plain_bits(*find_kernel("v5").make({}), {3, 7, 16, 41, 200, 257}, {1, 2, 11, 12, 13, 50});
 }
 
-TEST(V5, EqualsV3BitForBitOnSmallGrids) {
+TEST(V5, EqualsAPlainKernelBitForBitOnLargeGrids) {
   SKIP_WITHOUT_GPU();
-  expect_v3s_bits(*find_kernel("v5").make({}), {3, 7, 16, 41, 200, 257}, {1, 2, 11, 12, 13, 50});
+  expect_plain_bits(*find_kernel("v5").make({}), {701, 1001, 1203, 1395, 3021}, {35});
 }
 
-TEST(V5, EqualsV3BitForBitOnLargeGrids) {
-  SKIP_WITHOUT_GPU();
-  expect_v3s_bits(*find_kernel("v5").make({}), {701, 1001, 1203, 1395, 3021}, {35});
-}
-
-TEST(V5, EqualsV3BitForBitAsALesserCardRunsIt) {
+TEST(V5, EqualsAPlainKernelBitForBitAsALesserCardRunsIt) {
   SKIP_WITHOUT_GPU();
   if constexpr (ROTOR_HAS_CUDA) {
     gpu::Device lesser = turing_card();
     lesser.multiprocessors = std::min(lesser.multiprocessors, gpu::device().multiprocessors);
-    expect_v3s_bits(*make_v5_for(lesser), {50, 201, 523}, {12, 31});
+    expect_plain_bits(*make_v5_for(lesser), {50, 201, 523}, {12, 31});
     // With one multiprocessor a small grid goes in strips too, in each of their forms.
     lesser = gpu::device();
     lesser.multiprocessors = 1;
-    expect_v3s_bits(*make_v5_for(lesser), {209, 233, 467}, {1, 24, 29});
+    expect_plain_bits(*make_v5_for(lesser), {209, 233, 467}, {1, 24, 29});
   }
 }
 

@@ -30,7 +30,7 @@ class OnTheGpu : public testing::Test {
   Control control;
 };
 
-TEST_F(OnTheGpu, AnySwitchesGiveV3sBits) {
+TEST_F(OnTheGpu, AnySwitchesGiveV5sBits) {
   for (const Precision precision : {Precision::f32, Precision::f64}) {
     GpuEvaluator evaluator = evaluator_for(precision);
     Breeder breeder(Target::this_gpu(precision), 2, false);

@@ -41,7 +41,7 @@ Verdict fault_in(const TestCase& test, const LoadedKernel& kernel, std::mt19937_
   TestFields<Real>& fields = test_fields_for<Real>(test.n, test.scars);
   const Scheme scheme = random_scheme(random);
   fields.randomise(random());
-  find_kernel("v3").make({})->advance(fields.trusted(), scheme, test.steps, 0);
+  find_kernel("v5").make({})->advance(fields.trusted(), scheme, test.steps, 0);
   for (int left = test.steps; left > 0;) {
     fields.poison_outputs();
     left -= kernel.advance_once(fields.mutant(), fold<Real>(scheme), left);
