@@ -40,7 +40,7 @@ void step(Real* E, Real* E_prev, Real* R, int n, int pitch, bool ghosts, Real al
           dim3 block) {
   dim3 grid((n + block.x - 1) / block.x, (n + block.y - 1) / block.y);
   if (ghosts) mirror_edges<<<(n + 255) / 256, 256>>>(E_prev, n, pitch);
-  size_t bytes = (block.x + 2) * (block.y + 2) * sizeof(Real);
+  size_t bytes = sizeof(Real) * (block.x + 2) * (block.y + 2);
   solve<<<grid, block, bytes>>>(E, E_prev, R, n, pitch, ghosts, alpha, dt, kk, a, b,
                                 epsilon, M1, M2);
 }

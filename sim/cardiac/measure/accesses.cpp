@@ -83,7 +83,7 @@ std::vector<LaunchTrace> trace_block(const Setup& setup, int n, int cell_x, int 
       });
   common.layout = pass.layout();
   common.pitch = pass.tissue().grid<float>().pitch;
-  first_ghost = (pass.tissue().origin_offset() - common.pitch - 1) * common.value_bytes;
+  first_ghost = emulator::Address(pass.tissue().origin_offset() - common.pitch - 1) * common.value_bytes;
   pass.run();
   for (std::size_t i = 0; i < launches.size(); ++i) launches[i].trace = recorders[i].trace();
   return launches;

@@ -6,7 +6,6 @@ namespace rotor::emulator {
 namespace {
 
 using testing::Each;
-using testing::HasSubstr;
 
 constexpr const char* store_active_mask = "activemask.b32 %r1; st.global.u32 [%rd1], %r1;";
 

@@ -38,8 +38,8 @@ ANYWHERE void integers(const double* in, int thread, double* out) {
   const auto byte = static_cast<signed char>(a);
   for (const std::int64_t value : std::initializer_list<std::int64_t>{
            a / b, a % b, a / 7, unsigned(a) % 10, big / b, big % 1000003, big >> (thread % 60), a >> 3, abs(a),
-           small / 3, byte * small, std::uint8_t(byte + 200) >> 1, std::int64_t(std::uint64_t(big) / 12345 % 99991),
-           a < b ? a : b, unsigned(a) << 7 | unsigned(a) >> 25}) {
+           small / 3, std::int64_t{byte} * small, std::uint8_t(byte + 200) >> 1,
+           std::int64_t(std::uint64_t(big) / 12345 % 99991), a < b ? a : b, unsigned(a) << 7 | unsigned(a) >> 25}) {
     *out++ = double(value);
   }
 }
