@@ -68,7 +68,7 @@ ChildProcess::Transfer ChildProcess::read(std::span<std::uint8_t> bytes, const K
 }
 
 ChildProcess::Exit ChildProcess::finish() {
-  (void)process_.close(reproc::stream::in);
+  if (process_.close(reproc::stream::in)) kill();
   Exit exit{process_.wait(reproc::infinite).first, std::string(errors_ ? 2000 : 0, '\0')};
   if (errors_ && std::fseek(errors_.get(), 0, SEEK_SET) == 0)
     exit.errors.resize(std::fread(exit.errors.data(), 1, exit.errors.size(), errors_.get()));

@@ -33,8 +33,8 @@ class ChildProcess {
   Transfer read(std::span<std::uint8_t> bytes, const KeepWaiting& keep_waiting = nullptr);
   // Closes its input and waits for its end.
   Exit finish();
-  // Returns at once.
-  void kill() { (void)process_.kill(); }
+  // Returns at once, and false if it had ended already.
+  bool kill() { return !process_.kill(); }
   int id() { return process_.pid().first; }
 
  private:

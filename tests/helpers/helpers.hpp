@@ -13,7 +13,7 @@
 // Skips a test that needs the GPU, unless the reason is empty. On a GPU host, ROTOR_REQUIRE_GPU=1 makes that a failure.
 #define SKIP_GPU_TEST_IF(reason, needs)                                                      \
   do {                                                                                       \
-    if (const std::string why = (reason); !why.empty()) {                                    \
+    if (const std::string& why = (reason); !why.empty()) {                                   \
       if (std::getenv("ROTOR_REQUIRE_GPU") != nullptr) FAIL() << "needs " needs ": " << why; \
       GTEST_SKIP() << "needs " needs ": " << why;                                            \
     }                                                                                        \
