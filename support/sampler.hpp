@@ -28,6 +28,8 @@ struct Timing {
   int samples;
 };
 
+Timing timing_of(std::vector<double> samples);
+
 // Each function takes one sample and returns its seconds. They take turns, so that a drifting clock treats all alike.
 std::vector<Timing> sample_in_turns(const std::vector<std::function<double()>>& candidates, const SampleLimits& limits);
 

@@ -163,6 +163,7 @@ CLI::App& add_bench_command(CLI::App& rotor, const Console& console) {
                                    : table_of(results));
   });
   add_rounding_bench(bench, console);
+  add_window_bench(bench, console);
   add_counts_bench(bench, console);
   return bench;
 }

@@ -17,6 +17,7 @@ struct Console {
 void add_window_command(CLI::App& rotor, const Console& console);
 void add_sim_command(CLI::App& rotor, const Console& console);
 CLI::App& add_bench_command(CLI::App& rotor, const Console& console);
+void add_window_bench(CLI::App& bench, const Console& console);
 void add_rounding_bench(CLI::App& bench, const Console& console);
 void add_counts_bench(CLI::App& bench, const Console& console);
 void add_improve_command(CLI::App& rotor, const Console& console);

@@ -241,7 +241,7 @@ std::vector<Shortcut> Application::shortcuts() {
     if (std::exchange(help_open_, false)) return;
     loading() ? loader_->cancel() : set_presenting(false);
   };
-  return {
+  std::vector<Shortcut> keys{
       {ImGuiKey_F1, "F1", "Show or hide this list", [this] { help_open_ = !help_open_; }},
       {ImGuiMod_Shift | ImGuiKey_Slash, "", "", [this] { help_open_ = !help_open_; }},
       {ImGuiKey_F11, "F11", "Present on the whole screen", [this] { set_presenting(!services_.presenting); }},
@@ -255,6 +255,16 @@ std::vector<Shortcut> Application::shortcuts() {
       {ImGuiMod_Ctrl | ImGuiKey_Minus, "Ctrl -", "Smaller text and controls", [this] { resize_ui(-0.1); }},
       {ImGuiMod_Ctrl | ImGuiKey_Q, "Ctrl+Q", "Quit", [this] { window_.close(); }},
   };
+  for (const auto& panel : panels_) {
+    for (const Panel::GlobalShortcut& global : panel->global_shortcuts()) {
+      keys.push_back({global.key, global.key_name, global.meaning, [this, &panel, action = global.action] {
+                        const bool was_in_front = front_ == panel.get();
+                        bring_to_front(*panel);
+                        action(was_in_front);
+                      }});
+    }
+  }
+  return keys;
 }
 
 void Application::bring_to_front(Panel& panel) {

@@ -56,6 +56,14 @@ class Panel {
   virtual void set_visible(bool visible) = 0;
 
   virtual std::vector<Shortcut> shortcuts() = 0;
+  // These work from any panel, and bring this one to the front first. Their actions learn whether it was there already.
+  struct GlobalShortcut {
+    ImGuiKeyChord key;
+    std::string key_name;
+    std::string meaning;
+    std::function<void(bool was_in_front)> action;
+  };
+  virtual std::vector<GlobalShortcut> global_shortcuts() { return {}; }
   virtual std::string status() const = 0;
   // What --frames prints at the end.
   virtual std::string summary() const { return status(); }

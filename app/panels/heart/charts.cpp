@@ -13,12 +13,6 @@ namespace rotor::app::heart {
 namespace {
 using namespace cardiac;
 
-ui::Rect take_the_rest() {
-  const ImVec2 room = ImGui::GetContentRegionAvail();
-  ImGui::Dummy({std::max(room.x, 1.0F), std::max(room.y, 1.0F)});
-  return {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
-}
-
 // Its place in the heat map.
 std::pair<int, int> column_and_row(const Setup& setup) {
   const ShapeOptions& shape = *find_kernel(setup.kernel).shape;
@@ -46,7 +40,31 @@ void set_log_ticks(ImAxis axis, double low, double high) {
   ImPlot::SetupAxisTicks(axis, ticks.data(), static_cast<int>(ticks.size()));
 }
 
+// The spread is of times. As a share of the rate, a sample that was held up for ever can only lose all of it.
+double half_range(double spread) { return spread / (1 + spread) / 2; }
+
 }  // namespace
+
+ui::Rect take_the_rest() {
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  ImGui::Dummy({std::max(room.x, 1.0F), std::max(room.y, 1.0F)});
+  return {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+}
+
+std::string spread_text(double spread) {
+  return fmt::format("±{:.{}f}%", 100 * half_range(spread), spread < 0.02 ? 1 : 0);
+}
+
+float draw_bar_with_spread(ui::Rect bar, ImU32 colour, double spread, float right_limit) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(bar.min, bar.max, colour, ui::px(6));
+  const float reach = static_cast<float>(half_range(spread)) * bar.size().x, middle = bar.centre().y,
+              cap = 0.2F * bar.size().y;
+  const float from = std::max(bar.max.x - reach, bar.min.x), to = std::min(bar.max.x + reach, right_limit);
+  list.AddLine({from, middle}, {to, middle}, ui::palette().text, ui::px(2));
+  for (const float x : {from, to}) list.AddLine({x, middle - cap}, {x, middle + cap}, ui::palette().text, ui::px(2));
+  return std::max(to, bar.max.x);
+}
 
 const BenchResult* fastest_of(const BenchmarkJob::Results& measured) {
   const auto fastest = std::ranges::min_element(measured.results, {}, &BenchResult::seconds_per_step);
@@ -58,17 +76,17 @@ void draw_speedups(const BenchmarkJob::Results& measured) {
   const ui::Rect room = take_the_rest();
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const float row_height = std::min(room.size().y / static_cast<float>(measured.cases.size()), ui::px(150));
-  const float left = room.min.x + ui::px(215), longest = room.max.x - left - ui::px(190),
+  const float left = room.min.x + ui::px(215), longest = room.max.x - left - ui::px(280),
               bar = std::min(0.33F * row_height, ui::px(36));
   float middle = room.min.y + row_height / 2;
   for (const BenchResult& result : measured.results) {
     const KernelInfo& kernel = result.kernel();
     const double speedup = baseline.seconds_per_step / result.seconds_per_step;
-    const float end =
-        left + std::max(longest * static_cast<float>(fastest_of(measured)->seconds_per_step / result.seconds_per_step),
-                        ui::px(3));
-    list.AddRectFilled({left, middle - bar}, {end, middle + bar},
-                       ui::palette().series[kernel.backend == &gpu_backend() ? 0 : 1], ui::px(6));
+    const float length = std::max(
+        longest * static_cast<float>(fastest_of(measured)->seconds_per_step / result.seconds_per_step), ui::px(3));
+    const float end = draw_bar_with_spread({{left, middle - bar}, {left + length, middle + bar}},
+                                           ui::palette().series[kernel.backend == &gpu_backend() ? 0 : 1],
+                                           result.spread, left + longest + ui::px(50));
     const auto two_lines = [&](float x, const std::string& large, const std::string& small) {
       ui::draw_label(list, large, {x, middle + ui::px(8)}, {0, 1}, ui::px(ui::title_text), ui::palette().text);
       ui::draw_label(list, small, {x, middle + ui::px(8)}, {0, 0}, ui::px(ui::small_text + 1), ui::palette().muted, 0,
@@ -76,7 +94,7 @@ void draw_speedups(const BenchmarkJob::Results& measured) {
     };
     two_lines(room.min.x, kernel.name, kernel.title);
     two_lines(end + ui::px(14), fmt::format("{:.{}f}×", speedup, speedup < 100 ? 1 : 0),
-              format_count(result.cells_per_second()) + " cells/s");
+              format_count(result.cells_per_second()) + " cells/s " + spread_text(result.spread));
     middle += row_height;
   }
 }
@@ -119,16 +137,17 @@ void draw_shape_map(const BenchmarkJob::Results& measured) {
     list.AddRectFilled(centre - half, centre + half, IM_COL32(red, green, blue, 255), ui::px(8));
     const ImU32 ink = share > 0.55F ? IM_COL32_BLACK : IM_COL32_WHITE;
     ui::draw_label(list, format_number(result.cells_per_second() * 1e-9), centre, {0.5F, 0.5F}, text_size, ink);
+    ui::draw_label(list, (&result == &best ? "best, " : "") + spread_text(result.spread), centre + ui::px(0, 16),
+                   {0.5F, 0}, ui::px(ui::small_text), ink, 0, ui::Face::regular);
     if (&result != &best) continue;
     list.AddRect(centre - half, centre + half, ui::palette().text, ui::px(8), 0, ui::px(4));
-    ui::draw_label(list, "best", centre + ui::px(0, 16), {0.5F, 0}, ui::px(ui::small_text), ink);
   }
 }
 
 void draw_roofline(const BenchmarkJob::Results& measured, const Backend& backend) {
   struct Dot {
     const char* name;
-    double intensity, gigaflops;
+    double intensity, gigaflops, spread;
   };
   const Ceilings& roofs = measured.ceilings.at(&backend);
   std::vector<Dot> dots;
@@ -136,8 +155,8 @@ void draw_roofline(const BenchmarkJob::Results& measured, const Backend& backend
   for (const BenchResult& result : measured.results) {
     const KernelInfo& kernel = result.kernel();
     if (kernel.backend != &backend) continue;
-    const Dot& dot = dots.emplace_back(
-        Dot{kernel.name.c_str(), flops_per_update / result.bytes_per_update, gigaflops(result.cells_per_second())});
+    const Dot& dot = dots.emplace_back(Dot{kernel.name.c_str(), flops_per_update / result.bytes_per_update,
+                                           gigaflops(result.cells_per_second()), result.spread});
     right = std::max(right, 3 * dot.intensity);
     bottom = std::min(bottom, 0.5 * dot.gigaflops);
   }
@@ -170,6 +189,9 @@ void draw_roofline(const BenchmarkJob::Results& measured, const Backend& backend
         std::vector<std::pair<ImVec2, std::string>> labels;
         for (const Dot& dot : dots) {
           const ImVec2 at = ImPlot::PlotToPixels(dot.intensity, dot.gigaflops);
+          const double reach = half_range(dot.spread) * dot.gigaflops;
+          list.AddLine(ImPlot::PlotToPixels(dot.intensity, dot.gigaflops - reach),
+                       ImPlot::PlotToPixels(dot.intensity, dot.gigaflops + reach), ui::palette().text, ui::px(3));
           list.AddCircleFilled(at, ui::px(12), ui::palette().card);
           list.AddCircleFilled(at, ui::px(10), ui::palette().accent);
           const auto near = std::ranges::find_if(labels, [&](const auto& label) {

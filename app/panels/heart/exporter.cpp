@@ -19,7 +19,8 @@ std::string name_for(const RunState& run_state) {
 
 std::string name_for(Stage stage, const std::string& kernel) {
   if (stage == Stage::source) return "source-" + file_name_from(kernel);
-  return stage == Stage::race ? "race" : "chart";
+  if (stage == Stage::warp) return "warp";
+  return stage == Stage::race ? "race" : stage == Stage::comparison ? "comparison" : "chart";
 }
 
 }  // namespace

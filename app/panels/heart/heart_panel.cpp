@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include "app/panels/heart/heart_files.hpp"
+#include "app/panels/heart/kernel_facts.hpp"
 #include "app/panels/heart/keys.hpp"
 #include "app/panels/heart/physiology_plots.hpp"
 #include "app/panels/heart/tabs.hpp"
 #include "app/panels/heart/transport.hpp"
+#include "support/files.hpp"
 #include "support/units.hpp"
 
 namespace rotor::app::heart {
@@ -19,13 +21,21 @@ constexpr int pictures_to_start = 30;
 
 HeartPanel::HeartPanel(Services& services, Session session) : heart_(services, std::move(session)) {}
 
-std::vector<std::string> HeartPanel::extensions() const { return {".toml", state_extension}; }
+std::vector<std::string> HeartPanel::extensions() const { return {".toml", state_extension, ".json", ".csv"}; }
 
-FilePanel::Show HeartPanel::read(const std::filesystem::path& file) { return read_heart_file(heart_, file); }
+FilePanel::Show HeartPanel::read(const std::filesystem::path& file) {
+  if (const std::string extension = lower_case_extension(file); extension != ".json" && extension != ".csv")
+    return read_heart_file(heart_, file);
+  return [this, origin = file.filename().string(), rows = read_benchmarks(file)](const Loading&) {
+    cards_.add(origin, rows);
+    heart_.view.tab = Tab::kernel;
+    heart_.view.stage = Stage::cards;
+  };
+}
 
 bool HeartPanel::animating() const {
   return heart_.snapshot().running || !heart_.client.settled() || exporter_.busy() || measurements_.running() ||
-         suspended_;
+         warp_.busy() || suspended_;
 }
 
 void HeartPanel::set_visible(bool visible) {
@@ -39,7 +49,23 @@ void HeartPanel::suspend_session_if_needed() {
     heart_.client.post([suspended](Session& session) { session.pacer().suspended = suspended; });
 }
 
-std::vector<Shortcut> HeartPanel::shortcuts() { return heart_shortcuts(heart_, exporter_, measurements_); }
+std::vector<Shortcut> HeartPanel::shortcuts() {
+  std::vector<Shortcut> keys = heart_shortcuts(heart_, exporter_, measurements_);
+  const Stage stage = heart_.view.shown_stage();
+  if (comparison_.active()) replace_shortcuts(keys, comparison_.shortcuts(heart_));
+  if (stage == Stage::source) replace_shortcuts(keys, source_.shortcuts(heart_));
+  if (stage == Stage::warp) replace_shortcuts(keys, warp_.shortcuts(heart_));
+  if (stage == Stage::cards) replace_shortcuts(keys, cards_.shortcuts());
+  return keys;
+}
+
+std::vector<Panel::GlobalShortcut> HeartPanel::global_shortcuts() {
+  return {{ImGuiKey_F2, "F2", "Compare the kernel versions, or go back", [&view = heart_.view](bool was_in_front) {
+             const bool ends = was_in_front && view.shown_stage() == Stage::comparison;
+             view.tab = ends ? Tab::tissue : Tab::kernel;
+             view.stage = ends ? Stage::tissue : Stage::comparison;
+           }}};
+}
 
 std::string HeartPanel::status() const {
   const Snapshot::Lane& lane = heart_.main();
@@ -73,8 +99,12 @@ void HeartPanel::exchange_with_session() {
     }
   }
   exporter_.update(new_picture);
-  measurements_.update(heart_);
+  measurements_.update(heart_, cards_);
   race_.update(heart_);
+  // A recording is of one run, and the comparison has its own.
+  if (exporter_.recording() && comparison_.about_to_switch(heart_)) exporter_.stop_recording();
+  comparison_.update(heart_);
+  warp_.update(heart_);
   suspend_session_if_needed();
   if (exporter_.writer_is_behind()) return;
   heart_.client.request(
@@ -92,11 +122,14 @@ void HeartPanel::draw(ui::Rect area) {
   const float spare = area.size().x - (area.size().y - transport_height) - ui::px(80);
   const float column_width = stage == Stage::tissue ? std::clamp(spare, ui::px(400), ui::px(760)) : ui::px(440);
   const float least_width = stage == Stage::source ? ui::px(900) + column_width : 1.9F * column_width;
-  if (stage != Stage::race && area.size().x > least_width) {
+  const bool fills_the_room =
+      stage == Stage::race || stage == Stage::comparison || stage == Stage::warp || stage == Stage::cards;
+  if (!fills_the_room && area.size().x > least_width) {
     const ui::Rect column = ui::cut_right(area, column_width);
     heart_.view.tab == Tab::kernel ? draw_kernel_column(column) : draw_physiology_column(heart_, column);
   }
-  if (!presenting) draw_transport(heart_, ui::cut_bottom(area, ImGui::GetFrameHeight()));
+  if (!presenting && stage != Stage::warp && stage != Stage::cards)
+    draw_transport(heart_, ui::cut_bottom(area, ImGui::GetFrameHeight()));
   exporter_.draw_and_save_stage(area, [&] { draw_stage(area); });
 }
 
@@ -124,6 +157,12 @@ void HeartPanel::draw_stage(ui::Rect where) {
       return tissue_.draw(heart_, where, true);
     case Stage::source:
       return source_.draw(heart_, where);
+    case Stage::comparison:
+      return comparison_.draw(heart_, where, tissue_);
+    case Stage::warp:
+      return warp_.draw(heart_, where);
+    case Stage::cards:
+      return cards_.draw(heart_, where);
     case Stage::race:
       return race_.draw(heart_, where, tissue_);
     default:
@@ -136,7 +175,11 @@ void HeartPanel::draw_kernel_column(ui::Rect where) {
   if (!tissue_on_stage)
     tissue_.draw(heart_, ui::cut_top(where, std::min(where.size().x, 0.46F * where.size().y)), false);
   ui::card("kernel", where, [&] {
-    draw_kernel_idea(heart_);
+    const bool runs = heart_.view.stage != Stage::source || source_.shows_the_running_kernel(heart_);
+    draw_kernel_idea(runs ? heart_.main().kernel() : source_.shown(heart_));
+    if (!runs)
+      return ui::note("It cannot run here, so the wave stays on " + heart_.main().setup.kernel + ".",
+                      ui::palette().warning);
     ImGui::Separator();
     if (heart_.view.stage != Stage::source) speed_.draw_figures(heart_);
     if (tissue_on_stage) ImGui::Separator();

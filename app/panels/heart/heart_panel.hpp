@@ -1,10 +1,12 @@
 #pragma once
 
+#include "app/panels/heart/comparison_view.hpp"
 #include "app/panels/heart/exporter.hpp"
-#include "app/panels/heart/kernel_facts.hpp"
 #include "app/panels/heart/measurements.hpp"
 #include "app/panels/heart/race_view.hpp"
+#include "app/panels/heart/source_view.hpp"
 #include "app/panels/heart/speed_monitor.hpp"
+#include "app/panels/heart/warp/warp_view.hpp"
 #include "app/shell/file_panel.hpp"
 
 namespace rotor::app::heart {
@@ -22,13 +24,17 @@ class HeartPanel final : public FilePanel {
   bool animating() const override;
   void set_visible(bool visible) override;
   std::vector<Shortcut> shortcuts() override;
+  std::vector<GlobalShortcut> global_shortcuts() override;
   std::string status() const override;
   std::string summary() const override;
   render::ImageNotes image_notes() const override { return exporter_.notes(); }
 
   Heart& heart() { return heart_; }
   Exporter& exporter() { return exporter_; }
-  const Measurements& measurements() const { return measurements_; }
+  Measurements& measurements() { return measurements_; }
+  const ComparisonView& comparison() const { return comparison_; }
+  const WarpView& warp() const { return warp_; }
+  const CardsView& cards() const { return cards_; }
   const SpeedMonitor& speed() const { return speed_; }
 
  private:
@@ -43,6 +49,9 @@ class HeartPanel final : public FilePanel {
   TissueWidget tissue_;
   SpeedMonitor speed_;
   SourceView source_;
+  ComparisonView comparison_;
+  WarpView warp_;
+  CardsView cards_;
   RaceView race_;
   Measurements measurements_;
   bool visible_ = true;

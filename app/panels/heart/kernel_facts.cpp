@@ -2,11 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "app/ui/code.hpp"
 #include "app/ui/widgets.hpp"
 #include "sim/cardiac/kernels/cpu_options.hpp"
 #include "sim/cardiac/kernels/kernels.hpp"
-#include "support/embedded.hpp"
 #include "support/units.hpp"
 
 namespace rotor::app::heart {
@@ -21,8 +19,7 @@ void fact(std::string_view name, const std::string& value) {
 
 }  // namespace
 
-void draw_kernel_idea(const Heart& heart) {
-  const cardiac::KernelInfo& kernel = heart.main().kernel();
+void draw_kernel_idea(const cardiac::KernelInfo& kernel) {
   ui::title(fmt::format("{}: {}", kernel.name, kernel.title));
   ui::text(kernel.idea);
 }
@@ -41,20 +38,6 @@ void draw_kernel_resources(const Heart& heart) {
   }
   fact("Steps between trips to memory", std::to_string(layout.steps_per_pass));
   fact("Bytes moved a cell and step", format_number(layout.values_moved * bytes_of(lane.setup.precision)));
-}
-
-void SourceView::draw(const Heart& heart, ui::Rect where) {
-  const std::vector<std::string>& sources = heart.main().layout.sources;
-  if (std::exchange(main_source_, sources.front()) != sources.front()) chosen_ = 0;
-  ui::card("source", where, [&] {
-    for (int i = 0; i < std::ssize(sources); ++i) {
-      if (i > 0) ImGui::SameLine();
-      if (ui::button(sources[i], "", {.selected = i == chosen_})) chosen_ = i;
-    }
-    const auto& main_text = heart.main().layout.main_text;
-    ui::code(sources[chosen_].c_str(),
-             chosen_ == 0 && main_text ? *main_text : embedded("sim/cardiac/kernels/" + sources[chosen_]));
-  });
 }
 
 }  // namespace rotor::app::heart

@@ -13,7 +13,7 @@ void draw_versions(Heart& heart) {
   const bool stand_ins = std::erase_if(native, std::mem_fn(&KernelInfo::is_emulated)) > 0;
   std::erase_if(emulated, std::not_fn(&KernelInfo::is_emulated));
   std::string name = heart.main().setup.kernel;
-  if (choose_kernel(heart, native, name, "", 3)) heart.choose_kernel(name);
+  if (choose_kernel(heart, native, name, "", 4)) heart.choose_kernel(name);
   if (stand_ins || heart.main().kernel().is_emulated()) {
     ui::note(stand_ins ? "No GPU, so emulated on the CPU:" : "Emulated on the CPU:");
     if (choose_kernel(heart, emulated, name, "##emulated")) heart.choose_kernel(name);
@@ -118,11 +118,14 @@ void draw_kernel_tab(Heart& heart) {
   draw_options(heart);
   ui::heading("Show");
   ui::choose_one({{"Tissue##stage", "The running simulation (G goes through these)"},
-                  {"Source", "The code of this version, as it was compiled"},
+                  {"Compare", "The wave at each version's full speed, with a bar for each (F2)"},
+                  {"Source", "The code of any version, whole or as a diff"},
+                  {"Warp", "Step a warp through the source, and see what its loads cost"},
                   {"Race", "Two versions side by side, with equal time each"},
                   {"Speed-ups", "Every version against serial"},
                   {"Block sweep", "Every block shape, as a heat map"},
-                  {"Roofline", "Every version against the device's limits"}},
+                  {"Roofline", "Every version against the device's limits"},
+                  {"Cards", "Saved benchmarks side by side, with an H100's built in"}},
                  heart.view.stage, 3);
 }
 

@@ -1,6 +1,7 @@
 #include "app/panels/heart/keys.hpp"
 
 #include "sim/cardiac/files/scenario_file.hpp"
+#include "sim/cardiac/live/comparison.hpp"
 
 namespace rotor::app::heart {
 namespace {
@@ -43,14 +44,15 @@ std::vector<Shortcut> heart_shortcuts(Heart& heart, Exporter& exporter, Measurem
     return [&view, factor] { view.brush = std::clamp(view.brush * factor, View::min_brush, View::max_brush); };
   };
   const auto take = [&](Tool tool) { return [&view, tool] { view.tool = tool; }; };
-  const auto next_stage = [&view] {
-    if (std::exchange(view.tab, Tab::kernel) == Tab::kernel) cycle(view.stage, Stage::roofline);
+  const auto next_stage = [&view, comparing = heart.main().scenario().title == comparison_title] {
+    if (std::exchange(view.tab, Tab::kernel) == Tab::kernel) cycle(view.stage, Stage::cards);
+    if (view.stage == Stage::comparison && !comparing) view.stage = Stage::source;  // only F2 replaces the run
   };
   const auto toggle_blocks = [&view] {
     view.show_blocks = std::exchange(view.tab, Tab::kernel) != Tab::kernel || !view.show_blocks;
   };
   const auto measure = [&] {
-    if (view.shown_stage() >= Stage::speedups) measurements.start(heart);
+    if (view.shown_stage() >= Stage::speedups && view.stage <= Stage::roofline) measurements.start(heart);
   };
 
   std::vector<Shortcut> keys{
@@ -82,7 +84,7 @@ std::vector<Shortcut> heart_shortcuts(Heart& heart, Exporter& exporter, Measurem
       {ImGuiKey_K, "K  Shift+K", "Next, previous kernel", [&] { next_kernel(heart, 1); }},
       {ImGuiMod_Shift | ImGuiKey_K, "", "", [&] { next_kernel(heart, -1); }},
       {ImGuiKey_B, "B", "Blocks and halos", toggle_blocks},
-      {ImGuiKey_G, "G  Enter", "Source, race and charts; measure", next_stage},
+      {ImGuiKey_G, "G  Enter", "Source, warp, race and charts; measure", next_stage},
       {ImGuiKey_Enter, "", "", measure},
       {ImGuiKey_P, "P", "Save what is in front as a PNG", [&] { exporter.save_front(); }},
       {ImGuiMod_Ctrl | ImGuiKey_S, "Ctrl+S", "Save the whole state", [&] { exporter.save_state(); }},
@@ -91,6 +93,18 @@ std::vector<Shortcut> heart_shortcuts(Heart& heart, Exporter& exporter, Measurem
   for (const BuiltInScenario& built_in : built_in_scenarios())
     keys.push_back({digit++, "", "", [&] { heart.load(built_in.scenario); }});
   return keys;
+}
+
+void replace_shortcuts(std::vector<Shortcut>& keys, const std::vector<Shortcut>& replacements) {
+  const auto replaced = [&](ImGuiKeyChord key) {
+    return key != ImGuiKey_None && std::ranges::count(replacements, key, &Shortcut::key) != 0;
+  };
+  // The scenarios' keys go together.
+  const auto is_scenario = [](const Shortcut& old) {
+    return old.meaning == "Scenarios" || (old.key >= ImGuiKey_1 && old.key <= ImGuiKey_9);
+  };
+  std::erase_if(keys, [&](const Shortcut& old) { return replaced(is_scenario(old) ? ImGuiKey_1 : old.key); });
+  keys.insert(keys.begin(), replacements.begin(), replacements.end());
 }
 
 }  // namespace rotor::app::heart

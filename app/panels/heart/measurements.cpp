@@ -48,6 +48,7 @@ void Measurements::start(const Heart& heart) {
   const Scenario& scenario = heart.main().scenario();
   if (heart.view.stage != Stage::shapes) {
     versions_ = std::make_unique<BenchmarkJob>(all_versions(setup, scenario.n, !scenario.scars.empty()), true);
+    versions_added_ = false;
     return;
   }
   setup.kernel = kernel_to_sweep(heart.main().kernel()).name;
@@ -55,7 +56,12 @@ void Measurements::start(const Heart& heart) {
   sweep_applied_ = false;
 }
 
-void Measurements::update(Heart& heart) {
+void Measurements::update(Heart& heart, CardsView& cards) {
+  if (versions_ && versions_->finished() && !std::exchange(versions_added_, true)) {
+    std::vector<BenchRow> rows;
+    std::ranges::transform(versions_->results().results, std::back_inserter(rows), row_of);
+    cards.add("measured here", rows);
+  }
   if (!shapes_ || !shapes_->finished() || std::exchange(sweep_applied_, true)) return;
   const BenchmarkJob::Results measured = shapes_->results();
   const BenchResult* const best = fastest_of(measured);
@@ -100,7 +106,8 @@ void Measurements::draw_buttons(Heart& heart, BenchmarkJob* job, const Benchmark
   const std::string name = heart.view.stage == Stage::shapes     ? "block-sweep"
                            : heart.view.stage == Stage::roofline ? "roofline"
                                                                  : "speed-ups";
-  if (ui::button("Save CSV", "The figures behind the chart", {width, false, nothing_yet})) {
+  if (ui::button("Save CSV", "The figures behind the chart. The file opens on any computer, under Cards.",
+                 {width, false, nothing_yet})) {
     heart.services.exports.save(name + ".csv", [results = measured.results] { return benchmark_csv(results); });
   }
   ImGui::SameLine();

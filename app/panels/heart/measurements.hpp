@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "app/panels/heart/heart.hpp"
+#include "app/panels/heart/cards_view.hpp"
 #include "sim/cardiac/measure/benchmark_job.hpp"
 
 namespace rotor::app::heart {
@@ -13,8 +13,8 @@ class Measurements {
   // For the chart on the stage. Does nothing while a measurement is running.
   void start(const Heart& heart);
   bool running() const;
-  // Applies the best block shape when a sweep has finished.
-  void update(Heart& heart);
+  // Applies the best block shape when a sweep has finished, and adds finished speed-ups to the cards.
+  void update(Heart& heart, CardsView& cards);
   void draw(Heart& heart, ui::Rect where);
 
   const cardiac::BenchmarkJob* versions() const { return versions_.get(); }
@@ -28,6 +28,7 @@ class Measurements {
   std::unique_ptr<cardiac::BenchmarkJob> versions_;
   std::unique_ptr<cardiac::BenchmarkJob> shapes_;
   bool sweep_applied_ = false;
+  bool versions_added_ = false;
   const cardiac::Backend* roofline_backend_ = cardiac::find_kernel("auto").backend;
 };
 

@@ -15,11 +15,11 @@ double distance(const Snapshot& snapshot, int lane) {
 
 std::string verdict(const Snapshot& snapshot) {
   if (!snapshot.racing()) return "No race is on";
-  const int leader = distance(snapshot, 1) >= distance(snapshot, 0) ? 1 : 0;
-  if (distance(snapshot, 1 - leader) == 0) return "Both get the same computing time";
-  return fmt::format("In the same computing time, {} gets {:.1f} times as far as {}",
-                     snapshot.lanes[leader].setup.kernel, distance(snapshot, leader) / distance(snapshot, 1 - leader),
-                     snapshot.lanes[1 - leader].setup.kernel);
+  const auto [behind, ahead] =
+      std::ranges::minmax(snapshot.lanes[0], snapshot.lanes[1], {}, &Snapshot::Lane::cells_per_second);
+  if (behind.race_seconds == 0) return "Both get the same computing time";
+  return fmt::format("In the same computing time, {} gets {:.1f} times as far as {}", ahead.setup.kernel,
+                     ahead.cells_per_second() / behind.cells_per_second(), behind.setup.kernel);
 }
 
 }  // namespace

@@ -62,8 +62,12 @@ void SpeedMonitor::draw_figures(const Heart& heart) const {
   ui::tooltip(
       "Counting 4 values for a cell and step, as cardiacsim does. A version that takes many steps a pass moves far "
       "fewer: see the roofline.");
-  if (!heart.snapshot().full_speed)
-    ui::note("At a pace, the kernel runs in short bursts. F shows its full speed.", ui::palette().warning);
+  if (heart.snapshot().full_speed || rate == 0) return;
+  const double needed = heart.snapshot().pace / lane.run_state.scheme().dt * lane.seconds_per_step;
+  if (needed < 1)
+    ui::note(fmt::format("This pace needs {:.2g}% of that, so the wave does not show it. F2 compares the versions.",
+                         std::min(100 * needed, 99.0)),
+             ui::palette().warning);
 }
 
 void SpeedMonitor::draw_plot(float height) const {

@@ -38,7 +38,7 @@ enum class Field { e, r, phase };
 enum class Tool { stimulate, scar, erase, pacemaker, probe };
 enum class Tab { tissue, model, kernel, output };
 // What fills the middle of the window while the kernel tab is open.
-enum class Stage { tissue, source, race, speedups, shapes, roofline };
+enum class Stage { tissue, comparison, source, warp, race, speedups, shapes, roofline, cards };
 
 // The lecturer's choices that do not concern the simulation.
 struct View {

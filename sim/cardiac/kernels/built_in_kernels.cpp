@@ -63,7 +63,7 @@ std::vector<KernelInfo> built_in_kernels() {
                 {"serial", "Plain loops",
                  "One thread walks the grid, once for diffusion and once for the reactions.",
                  ROTOR_ON_HOST(make_serial)}),
-      made_from("serial", "cpu.cpp",
+      made_from("serial", "cpu_strip.hpp",
                 {"cpu", "Threads and SIMD",
                  "Every core takes strips of the tissue through several steps while they are in its cache, a vector of "
                  "cells at a time.",
@@ -79,7 +79,7 @@ std::vector<KernelInfo> built_in_kernels() {
              "that already, nothing is gained."),
       on_gpu(Version::v4t, "v4", "Four steps a launch",
              "The tile takes four steps for one trip to memory. Each step spoils a ring of it, so tiles overlap."),
-      made_from("v4t", "v5.cu",
+      made_from("v4t", "v5_tiles.cuh",
                 {"v5", "Many steps a launch",
                  "Cells stay in registers for many steps between trips to memory. The price is a wide halo that is "
                  "computed twice.",

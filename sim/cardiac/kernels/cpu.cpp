@@ -1,7 +1,6 @@
-#include <xmmintrin.h>
-
 #include "sim/cardiac/kernels/cpu_options.hpp"
 #include "sim/cardiac/kernels/cpu_strip.hpp"
+#include "sim/cardiac/kernels/flush_denormals.hpp"
 #include "sim/cardiac/kernels/kernel_table.hpp"
 #include "sim/cardiac/kernels/kernels.hpp"
 #include "support/thread_team.hpp"
@@ -9,19 +8,6 @@
 // Cuts the tissue into strips and hands them to threads.
 namespace rotor::cardiac {
 namespace {
-
-// Resting tissue decays into denormal numbers, which are slow.
-class FlushDenormals {
- public:
-  FlushDenormals() { _mm_setcsr(previous_ | flush_results | flush_inputs); }
-  FlushDenormals(const FlushDenormals&) = delete;
-  FlushDenormals& operator=(const FlushDenormals&) = delete;
-  ~FlushDenormals() { _mm_setcsr(previous_); }
-
- private:
-  static constexpr unsigned flush_results = 0x8000, flush_inputs = 0x40;
-  unsigned previous_ = _mm_getcsr();
-};
 
 class Cpu {
  public:

@@ -1,3 +1,4 @@
+#include "sim/cardiac/kernels/flush_denormals.hpp"
 #include "sim/cardiac/kernels/kernels.hpp"
 
 namespace rotor::cardiac {
@@ -44,6 +45,7 @@ struct Serial {
   template <class Real>
   void advance(Fields<Real>& f, const Scheme& scheme, int steps,
                Surface /*surface*/) const {
+    const FlushDenormals flush;
     for (; steps > 0; --steps) {
       step(f, scheme);
       f.swap_e();

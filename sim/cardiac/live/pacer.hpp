@@ -29,19 +29,20 @@ class Pacer {
   // A frame is wanted, `seconds` after the last one.
   void begin_frame(double seconds, double now) {
     constexpr double max_frame_seconds = 0.25;
-    frame_time_units_ = pace * std::min(seconds, max_frame_seconds);
+    frame_seconds_ = std::min(seconds, max_frame_seconds);
     // A kernel that cannot keep up builds up no debt.
-    if (moving()) goal_ = std::min(goal_.value_or(now) + frame_time_units_, now + pace * max_frame_seconds);
+    if (moving()) goal_ = std::min(goal_.value_or(now) + pace * frame_seconds_, now + pace * max_frame_seconds);
   }
 
   double goal(double now) const { return !moving() ? now : full_speed_ ? HUGE_VAL : goal_.value_or(now); }
-  double frame_time_units() const { return !moving() ? 0 : full_speed_ ? HUGE_VAL : frame_time_units_; }
+  double frame_time_units() const { return !moving() ? 0 : full_speed_ ? HUGE_VAL : pace * frame_seconds_; }
+  double frame_seconds() const { return frame_seconds_; }
 
  private:
   bool running_ = true;
   bool full_speed_ = false;
   std::optional<double> goal_;
-  double frame_time_units_ = 0;
+  double frame_seconds_ = 0;
 };
 
 }  // namespace rotor::cardiac

@@ -9,6 +9,7 @@ Race::Lane lane_for(const Checkpoint& start, Setup setup, const std::string& ker
   setup.kernel = kernel;
   Runner runner(Simulation(start, setup));
   for (int burst = 0; burst < 3; ++burst) {
+    runner.measure_speed();
     runner.start_burst(runner.steps_for(1e-3), HUGE_VAL, nullptr);
     runner.finish_burst();
   }
@@ -30,20 +31,27 @@ std::array<std::string, 2> Race::kernels() const {
   return {lanes_[0].runner.simulation().setup().kernel, lanes_[1].runner.simulation().setup().kernel};
 }
 
-void Race::run_a_frame(double time_units, std::span<const Canvas> canvases) {
-  constexpr double half_a_frame = 0.007;
-  const double fastest =
-      std::min(lanes_[0].runner.latest_seconds_per_step(), lanes_[1].runner.latest_seconds_per_step());
-  const double steps = time_units / lanes_[0].runner.simulation().run_state().scheme().dt;
-  seconds_allowed_ += std::min(half_a_frame, steps * fastest);
+void Race::run_a_frame(double time_units, double frame_seconds, std::span<const Canvas> canvases) {
+  if (time_units > 0) {
+    for (Lane& lane : lanes_) lane.runner.measure_speed();
+  }
+  // Where frames are slow the turns grow with them, or the race would hardly move.
+  const double max_turn = std::clamp(frame_seconds / 3, 0.007, 0.05);
+  const double fastest = std::min(lanes_[0].runner.seconds_per_step(), lanes_[1].runner.seconds_per_step());
+  const double wanted_steps = time_units / lanes_[0].runner.simulation().run_state().scheme().dt;
+  seconds_allowed_ += std::min(max_turn, wanted_steps * fastest);
 
-  // A lane whose step costs more than it has left saves up for it.
+  // A lane whose pass costs more than it has left saves up for it.
   for (std::size_t i = 0; i < lanes_.size(); ++i) {
-    auto& [runner, seconds_spent] = lanes_[i];
-    const double affordable = std::max(seconds_allowed_ - seconds_spent, 0.0) / runner.latest_seconds_per_step();
-    const long long pass = runner.simulation().layout().steps_per_pass;
-    runner.start_burst(static_cast<long long>(affordable) / pass * pass, HUGE_VAL, &canvases[i]);
-    seconds_spent += runner.finish_burst();
+    Lane& lane = lanes_[i];
+    const double step_seconds = lane.runner.seconds_per_step();
+    const long long pass = lane.runner.simulation().layout().steps_per_pass;
+    const auto steps =
+        static_cast<long long>(std::max(seconds_allowed_ - lane.seconds_spent, 0.0) / step_seconds) / pass * pass;
+    lane.runner.start_burst(steps, HUGE_VAL, &canvases[i]);
+    lane.runner.finish_burst();
+    lane.steps += steps;
+    lane.seconds_spent += static_cast<double>(steps) * step_seconds;
   }
 }
 

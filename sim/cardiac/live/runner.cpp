@@ -21,24 +21,17 @@ void Runner::start_burst(long long steps, double until, const Canvas* canvas) {
   if (canvas != nullptr && (burst_steps_ == 0 || !kernel_draws)) simulation_.draw(*canvas);
 }
 
-double Runner::finish_burst() {
+double Runner::finish_burst(bool at_full_speed) {
   if (burst_steps_ == 0) return 0;
   const double seconds = timer_->seconds();
   latest_ = seconds / static_cast<double>(burst_steps_);
-  if (!std::exchange(warm_, true)) return seconds;  // the first burst also loads the kernel
-  window_seconds_ += seconds;
-  window_steps_ += burst_steps_;
-  if (window_.seconds() >= 0.25 || steady_ == 0) {
-    steady_ = std::exchange(window_seconds_, 0) / static_cast<double>(std::exchange(window_steps_, 0));
-    window_.restart();
-  }
+  meter_.offer_burst(seconds, burst_steps_, simulation_.layout().steps_per_pass, at_full_speed);
   return seconds;
 }
 
 void Runner::forget_speed() {
-  latest_ = steady_ = window_seconds_ = 0;
-  window_steps_ = 0;
-  warm_ = false;
+  latest_ = 0;
+  meter_ = {};
   timer_ = simulation_.tissue().backend().make_timer();
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "sim/cardiac/live/speed_meter.hpp"
 #include "sim/cardiac/simulation/simulation.hpp"
-#include "support/stopwatch.hpp"
 
 namespace rotor::cardiac {
 
@@ -19,11 +19,11 @@ class Runner {
   // Queues the steps, and the drawing if there is a canvas. Only the steps are timed.
   void start_burst(long long steps, double until, const Canvas* canvas);
   // Returns the burst's seconds. Called after its readings have arrived, it adds no wait.
-  double finish_burst();
+  double finish_burst(bool at_full_speed = false);
 
-  double latest_seconds_per_step() const { return latest_; }
-  // Averaged over a quarter of a second, for people to read; 0 until it is known.
-  double seconds_per_step() const { return steady_; }
+  void measure_speed() { meter_.sample_if_due(simulation_); }
+  // 0 until it is known.
+  double seconds_per_step() const { return meter_.seconds_per_step(); }
   // Call it after any change of how the simulation is computed.
   void forget_speed();
 
@@ -32,11 +32,7 @@ class Runner {
   std::unique_ptr<Timer> timer_;
   long long burst_steps_ = 0;
   double latest_ = 0;
-  double steady_ = 0;
-  bool warm_ = false;
-  double window_seconds_ = 0;
-  long long window_steps_ = 0;
-  Stopwatch window_;
+  SpeedMeter meter_;
 };
 
 }  // namespace rotor::cardiac

@@ -8,13 +8,13 @@
 namespace rotor::cardiac {
 namespace {
 
-constexpr double burst_seconds = 0.004;  // a frame may wait for two
-constexpr double sample_interval = 0.4;  // a few points on the upstroke of a beat
+constexpr double burst_seconds = window_sample_seconds;  // a frame may wait for two
+constexpr double sample_interval = 0.4;                  // a few points on the upstroke of a beat
 
 }  // namespace
 
-Session::Session(const Scenario& scenario, const Setup& setup) : main_(Simulation(scenario, setup)) {
-  pacer_.pace = scenario.pace;
+Session::Session(Simulation simulation) : main_(std::move(simulation)) {
+  pacer_.pace = main_.simulation().scenario().pace;
   begin_run();
 }
 
@@ -144,7 +144,7 @@ bool Session::suits(std::span<const Canvas> canvases) const {
 bool Session::work(std::span<const Canvas> canvases) {
   drew_recorded_frame_ = false;
   if (race_) {
-    if (!canvases.empty()) race_->run_a_frame(pacer_.frame_time_units(), canvases);
+    if (!canvases.empty()) race_->run_a_frame(pacer_.frame_time_units(), pacer_.frame_seconds(), canvases);
     return !canvases.empty();
   }
 
@@ -169,6 +169,7 @@ bool Session::work(std::span<const Canvas> canvases) {
   scan_tips();
   drawing_seconds_ = simulation().tissue().backend().traits.shares_host_memory ? clock.seconds() - stepping_seconds : 0;
   since_drawing_.restart();
+  if (pacer_.moving()) main_.measure_speed();
   drew_recorded_frame_ = recording_ && pacer_.moving() && recording_->take(simulation().time());
   return true;
 }
@@ -186,7 +187,8 @@ double Session::take_burst(long long steps, double until, const Canvas* canvas) 
     traces_.add(last_sample_ = simulation.time(), simulation.signals(), simulation.scenario().probes);
   }
   cell_updates_ += static_cast<double>(taken) * simulation.tissue().n() * simulation.tissue().n();
-  return main_.finish_burst();
+  // On a CPU even these bursts share the cores with the drawing.
+  return main_.finish_burst(pacer_.full_speed() && !simulation.tissue().backend().traits.shares_host_memory);
 }
 
 void Session::scan_tips() {
@@ -200,14 +202,10 @@ void Session::scan_tips() {
 }
 
 Snapshot Session::snapshot() {
-  const auto lane_of = [](const Runner& runner, const TipScan& tip_scan, double race_seconds) {
+  const auto lane_of = [](const Runner& runner, const TipScan& tip_scan, double seconds_per_step, double race_seconds) {
     const Simulation& simulation = runner.simulation();
-    return Snapshot::Lane{simulation.run_state(),
-                          simulation.setup(),
-                          simulation.layout(),
-                          tip_scan,
-                          simulation.kernel().is_emulated() ? 0 : runner.seconds_per_step(),
-                          race_seconds};
+    return Snapshot::Lane{simulation.run_state(), simulation.setup(), simulation.layout(), tip_scan,
+                          seconds_per_step,       race_seconds};
   };
   Snapshot snapshot{.running = pacer_.running(),
                     .full_speed = pacer_.full_speed(),
@@ -223,15 +221,16 @@ Snapshot Session::snapshot() {
     snapshot.checkpoint_times.push_back(checkpoint.run_state.time);
   if (race_) {
     snapshot.race_start = race_->start_time();
-    for (auto& [runner, seconds] : race_->lanes())
-      snapshot.lanes.push_back(lane_of(runner, runner.simulation().tip_scan(), seconds));
+    for (Race::Lane& lane : race_->lanes())
+      snapshot.lanes.push_back(
+          lane_of(lane.runner, lane.runner.simulation().tip_scan(), lane.seconds_per_step(), lane.seconds_spent));
     if (std::ranges::any_of(snapshot.lanes, [](const Snapshot::Lane& lane) { return !lane.tip_scan.finite; })) {
       set_running(false);
       snapshot.running = false;
       snapshot.blown_up = true;
     }
   } else {
-    snapshot.lanes.push_back(lane_of(main_, tip_scan_, 0));
+    snapshot.lanes.push_back(lane_of(main_, tip_scan_, main_.seconds_per_step(), 0));
   }
   return snapshot;
 }

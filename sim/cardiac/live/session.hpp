@@ -18,7 +18,8 @@ class Session {
  public:
   using Edit = std::function<void(Simulation&)>;
 
-  Session(const Scenario& scenario, const Setup& setup);
+  explicit Session(Simulation simulation);
+  Session(const Scenario& scenario, const Setup& setup) : Session(Simulation(scenario, setup)) {}
 
   const Simulation& simulation() const { return main_.simulation(); }
   const Traces& traces() const { return traces_; }

@@ -14,16 +14,6 @@
 namespace rotor::cardiac {
 namespace {
 
-// Waves cover the whole of this tissue and never die, so no kernel gains from cells at rest.
-const Checkpoint& turning_spiral() {
-  static const Checkpoint spiral = [] {
-    Simulation simulation(load_scenario("stable"), Setup{"cpu"}.with(threads_option, 1));
-    simulation.advance(LLONG_MAX, 150);
-    return simulation.checkpoint(host_backend());
-  }();
-  return spiral;
-}
-
 // Every strip and tile meets some.
 void scatter_scars(Simulation& simulation) {
   constexpr int a_side = 6;
@@ -38,23 +28,37 @@ void scatter_scars(Simulation& simulation) {
 
 std::string BenchResult::shape() const { return kernel().shape != nullptr ? kernel().shape->name_in(what.setup) : "-"; }
 
-BenchResult run_benchmark(const BenchCase& what, const BenchEffort& effort, const std::stop_token& stop) {
-  require_speed(find_kernel(what.setup.kernel));
-  Simulation simulation(turning_spiral(), what.setup);
-  simulation.set_grid_size(what.n);
-  if (what.scars) scatter_scars(simulation);
-  const KernelLayout layout = simulation.layout();
+const Checkpoint& turning_spiral() {
+  static const Checkpoint spiral = [] {
+    Simulation simulation(load_scenario("stable"), Setup{"cpu"}.with(threads_option, 1));
+    simulation.advance(LLONG_MAX, 150);
+    return simulation.checkpoint(host_backend());
+  }();
+  return spiral;
+}
 
-  const auto seconds_for = [&](int steps) {
-    return simulation.tissue().backend().seconds_of([&] { simulation.advance(steps); });
-  };
-  const int steps = warm_up(seconds_for, effort.sample_seconds, layout.steps_per_pass);
-  const Timing timing = sample([&] { return seconds_for(steps) / steps; }, {.count = effort.samples, .stop = stop});
+Benchmark::Benchmark(const BenchCase& what, double sample_seconds) : simulation_(turning_spiral(), what.setup) {
+  require_speed(simulation_.kernel());
+  simulation_.set_grid_size(what.n);
+  if (what.scars) scatter_scars(simulation_);
+  steps_ =
+      warm_up([this](int steps) { return seconds_for(steps); }, sample_seconds, simulation_.layout().steps_per_pass);
+}
+
+double Benchmark::seconds_for(int steps) {
+  return simulation_.tissue().backend().seconds_of([&] { simulation_.advance(steps); });
+}
+
+BenchResult run_benchmark(const BenchCase& what, const BenchEffort& effort, const std::stop_token& stop) {
+  Benchmark benchmark(what, effort.sample_seconds);
+  const Timing timing =
+      sample([&] { return benchmark.sample_seconds_per_step(); }, {.count = effort.samples, .stop = stop});
+  const Simulation& simulation = benchmark.simulation();
   return {{simulation.setup(), what.n, what.scars},
-          steps,
+          benchmark.steps_per_sample(),
           timing.median,
           timing.spread,
-          layout.values_moved * bytes_of(what.setup.precision),
+          simulation.layout().values_moved * bytes_of(what.setup.precision),
           simulation.tissue().bytes()};
 }
 

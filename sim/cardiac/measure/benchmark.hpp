@@ -39,7 +39,30 @@ inline double gigabytes_per_second(double cells_per_second, Precision precision)
   return cells_per_second * values_per_update * bytes_of(precision) * 1e-9;
 }
 
-// Times a kernel on a turning spiral, after a warm-up and with no transfers. A stop cuts the samples short.
+// Whatever the window times, it times in samples of this length, so that its figures agree. Most such samples fall
+// between two frames, which would otherwise take the GPU away for a part of each.
+inline constexpr double window_sample_seconds = 0.004;
+
+// Waves cover the whole of this tissue and never die, so no kernel gains from cells at rest.
+const Checkpoint& turning_spiral();
+
+// A kernel on the turning spiral, warmed up and ready to be timed with no transfers.
+class Benchmark {
+ public:
+  Benchmark(const BenchCase& what, double sample_seconds);
+
+  const Simulation& simulation() const { return simulation_; }
+  int steps_per_sample() const { return steps_; }
+  double sample_seconds_per_step() { return seconds_for(steps_) / steps_; }
+
+ private:
+  double seconds_for(int steps);
+
+  Simulation simulation_;
+  int steps_;
+};
+
+// A stop cuts the samples short.
 BenchResult run_benchmark(const BenchCase& what, const BenchEffort& effort = {}, const std::stop_token& stop = {});
 
 std::string benchmark_csv(std::span<const BenchResult> results);

@@ -46,7 +46,9 @@ void BenchmarkJob::measure(const BenchCase& what, bool with_ceilings, const std:
     const Ceilings ceilings = measure_ceilings(*backend, what.setup.precision, what.n);
     results_.with([&](Results& so_far) { so_far.ceilings[backend] = ceilings; });
   }
-  const BenchResult result = run_benchmark(what, {.samples = 5, .sample_seconds = 0.015}, stop);
+  // The versions are few, and can afford to outlast a disturbance; a sweep has dozens of shapes.
+  const int samples = with_ceilings ? 41 : 11;
+  const BenchResult result = run_benchmark(what, {.samples = samples, .sample_seconds = window_sample_seconds}, stop);
   results_.with([&](Results& so_far) { so_far.results.push_back(result); });
 } catch (const std::exception& error) {
   throw std::runtime_error(fmt::format("{} was left out: {}", what.setup.kernel, describe(error)));

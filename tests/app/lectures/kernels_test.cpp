@@ -39,6 +39,7 @@ TEST(Lectures, KernelSpeed) {
   lecture.press(ImGuiKey_F);
   lecture.press(ImGuiKey_B);
   for (const KernelInfo& kernel : offered_kernels()) choose_kernel(lecture, kernel);
+  if (gpu) choose_kernel(lecture, find_kernel("v5"));
   if (lecture.lane().kernel().is_emulated()) {
     choose_kernel(lecture, find_kernel("v4-emulated"));
     lecture.click("A launch for ghost cells");
