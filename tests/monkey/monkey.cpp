@@ -51,6 +51,7 @@ Monkey::Action Monkey::use_a_widget() {
 
 Monkey::Action Monkey::press_a_key() {
   std::vector<ImGuiKeyChord> chords{ImGuiKey_F1,
+                                    ImGuiKey_F2,
                                     ImGuiKey_F11,
                                     ImGuiKey_L,
                                     ImGuiMod_Shift | ImGuiKey_P,
