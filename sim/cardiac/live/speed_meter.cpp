@@ -40,9 +40,9 @@ void SpeedMeter::sample_if_due(const Simulation& run) {
     benchmark_.emplace(BenchCase{run.setup(), tissue.n(), tissue.has_scar()}, window_sample_seconds / 3);
   }
   const Stopwatch clock;
-  // The first of these may find the cache cold, or OpenGL on the card.
+  // The fastest of a few, since some find the cache cold, or a frame being drawn on the same card or cores.
   add(sample([&] { return benchmark_->sample_seconds_per_step(); }, {.count = 5, .seconds = 3 * window_sample_seconds})
-          .median);
+          .best);
   sampling_seconds_ = clock.seconds();
 }
 
