@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/text.hpp"
+
 namespace rotor {
 
 // Text as one CSV field that a spreadsheet shows as text and never evaluates.
@@ -26,8 +28,7 @@ inline std::vector<std::string> csv_fields(std::string_view line) {
       fields.back() += line[i] == '"' ? line[i++] : line[i];
     }
   }
-  for (std::string& field : fields)
-    field.erase(field.find_last_not_of(" \t\r") + 1).erase(0, field.find_first_not_of(" \t"));
+  for (std::string& field : fields) field = std::string(trimmed(field));
   return fields;
 }
 

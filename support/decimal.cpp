@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace rotor {
 
@@ -12,8 +13,7 @@ std::string plain_decimal(std::string_view text, bool whole) {
     refuse("'{:.40}' has a comma; write {}", text,
            whole ? "a whole number with digits alone, as in 1000" : "a decimal point, as in 0.5");
   }
-  std::string digits(text.substr(0, text.find_last_not_of(" \t\r") + 1));
-  digits.erase(0, digits.find_first_not_of(" \t"));
+  std::string digits(trimmed(text));
   std::erase_if(digits, [](char letter) { return letter == '_' || letter == '\''; });
   const bool negative = digits.starts_with('-');
   if (negative || digits.starts_with('+')) digits.erase(0, 1);

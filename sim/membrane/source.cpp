@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace rotor::membrane {
 namespace {
@@ -13,7 +14,7 @@ bool continues_character(char byte) { return (static_cast<unsigned char>(byte) &
 
 Source::Source(std::string name, std::string_view text, std::stop_token stop)
     : name_(std::move(name)), text_(text), stop_(std::move(stop)) {
-  if (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);
+  text_ = without_bom(text_);
   if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF")) {
     refuse("{} is saved as UTF-16; save it as UTF-8", name_);
   }

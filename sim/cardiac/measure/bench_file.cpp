@@ -87,7 +87,7 @@ BenchRow row_of(const BenchResult& result) {
 }
 
 std::vector<BenchRow> parse_benchmarks(std::string_view text, std::string_view origin) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = without_bom(text);
   if (text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size())).starts_with('{'))
     return format.read(text, origin, [](const JsonNode& file) { return file["results"].list(1, max_rows, row_from); });
   try {

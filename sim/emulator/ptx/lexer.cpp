@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace rotor::emulator::ptx {
 namespace {
@@ -52,7 +53,7 @@ std::uint64_t Number::bits_as(Type wanted) const {
 }
 
 Lexer::Lexer(std::string_view text) : rest_(text) {
-  if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
+  rest_ = without_bom(rest_);
   advance();
 }
 
