@@ -173,7 +173,7 @@ void run_sim(const SimOptions& options, const Console& console) {
                                           {"seconds", seconds},
                                           {"cells_per_second", kernel.is_emulated() ? nlohmann::ordered_json()
                                                                                     : nlohmann::ordered_json(rate)},
-                                          {"kernel", kernel.is_emulated() ? kernel.emulates : kernel.name},
+                                          {"kernel", kernel.version()},
                                           {"emulated", kernel.is_emulated()},
                                           {"precision", name_of(precision)},
                                           {"n", n},

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "app/panels/heart/charts.hpp"
+#include "app/panels/heart/paging_keys.hpp"
 #include "app/ui/widgets.hpp"
 #include "support/units.hpp"
 
@@ -44,11 +45,7 @@ void CardsView::move_grid(int by) {
 }
 
 std::vector<Shortcut> CardsView::shortcuts() {
-  const auto move = [this](int by) { return [this, by] { move_grid(by); }; };
-  return {{ImGuiKey_LeftArrow, "←  →", "Previous, next grid; also Page Up and Down", move(-1)},
-          {ImGuiKey_PageUp, "", "", move(-1)},
-          {ImGuiKey_RightArrow, "", "", move(1)},
-          {ImGuiKey_PageDown, "", "", move(1)}};
+  return paging_keys("←  →", "Previous, next grid; also Page Up and Down", [this](int by) { move_grid(by); });
 }
 
 CardsView::Grid CardsView::grid_shown(const Series& series) const {

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "app/panels/heart/paging_keys.hpp"
 #include "app/ui/widgets.hpp"
 #include "support/units.hpp"
 
@@ -97,12 +98,9 @@ void ComparisonView::choose(Heart& heart, int bar) {
 }
 
 std::vector<Shortcut> ComparisonView::shortcuts(Heart& heart) {
-  const auto move_by = [this, &heart](int bars) { return [this, &heart, bars] { choose(heart, current_ + bars); }; };
-  std::vector<Shortcut> keys{{ImGuiKey_None, "1 to 5", "Kernel versions; a digit again for its next"},
-                             {ImGuiKey_LeftArrow, "←  →", "Previous, next version; also Page Up and Down", move_by(-1)},
-                             {ImGuiKey_PageUp, "", "", move_by(-1)},
-                             {ImGuiKey_RightArrow, "", "", move_by(1)},
-                             {ImGuiKey_PageDown, "", "", move_by(1)}};
+  std::vector<Shortcut> keys = paging_keys("←  →", "Previous, next version; also Page Up and Down",
+                                           [this, &heart](int by) { choose(heart, current_ + by); });
+  keys.insert(keys.begin(), {ImGuiKey_None, "1 to 5", "Kernel versions; a digit again for its next"});
   for (int digit = 1; digit <= 9; ++digit) {
     keys.push_back(
         {ImGuiKey_0 + digit, "", "", [this, &heart, digit] {

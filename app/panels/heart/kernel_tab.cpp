@@ -95,7 +95,7 @@ bool choose_kernel(const Heart& heart, const KernelTable& kernels, std::string& 
     if (kernel.name == current) chosen = static_cast<int>(choices.size());
     const std::string reason = kernel.unavailable_reason(heart.main().setup.precision);
     choices.push_back(
-        {(kernel.is_emulated() ? kernel.emulates : kernel.name) + id, fmt::format("{}. {}", kernel.title, kernel.idea),
+        {kernel.version() + id, fmt::format("{}. {}", kernel.title, kernel.idea),
          reason.empty() ? "" : (gpu::device().available() ? "Cannot run: " : "Needs an NVIDIA GPU: ") + reason});
   }
   if (!ui::choose(choices, chosen, columns)) return false;

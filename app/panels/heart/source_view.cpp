@@ -1,5 +1,6 @@
 #include "app/panels/heart/source_view.hpp"
 
+#include "app/panels/heart/paging_keys.hpp"
 #include "app/ui/code.hpp"
 #include "app/ui/widgets.hpp"
 #include "support/embedded.hpp"
@@ -9,8 +10,6 @@ namespace {
 using namespace cardiac;
 
 const std::string folder = "sim/cardiac/kernels/";
-
-const std::string& version_of(const KernelInfo& kernel) { return kernel.is_emulated() ? kernel.emulates : kernel.name; }
 
 std::vector<std::string> versions_with_source() {
   std::vector<std::string> names;
@@ -33,7 +32,7 @@ const KernelInfo& SourceView::shown(const Heart& heart) const {
 void SourceView::choose(Heart& heart, const std::string& version) {
   unavailable_ = version;
   for (const KernelInfo& kernel : offered_kernels()) {
-    if (version_of(kernel) != version || !kernel.unavailable_reason(heart.main().setup.precision).empty()) continue;
+    if (kernel.version() != version || !kernel.unavailable_reason(heart.main().setup.precision).empty()) continue;
     unavailable_.clear();
     heart.choose_kernel(kernel.name);
   }
@@ -41,17 +40,13 @@ void SourceView::choose(Heart& heart, const std::string& version) {
 
 std::vector<Shortcut> SourceView::shortcuts(Heart& heart) {
   const auto move_by = [this, &heart](int by) {
-    return [this, &heart, by] {
-      const std::vector<std::string> names = versions_with_source();
-      const auto at = std::ranges::find(names, version_of(shown(heart))) - names.begin();
-      choose(heart, names[std::clamp<std::ptrdiff_t>(at + by, 0, std::ssize(names) - 1)]);
-    };
+    const std::vector<std::string> names = versions_with_source();
+    const auto at = std::ranges::find(names, shown(heart).version()) - names.begin();
+    choose(heart, names[std::clamp<std::ptrdiff_t>(at + by, 0, std::ssize(names) - 1)]);
   };
-  return {{ImGuiKey_LeftArrow, "←  →  Enter", "Previous, next version; its diff", move_by(-1)},
-          {ImGuiKey_PageUp, "", "", move_by(-1)},
-          {ImGuiKey_RightArrow, "", "", move_by(1)},
-          {ImGuiKey_PageDown, "", "", move_by(1)},
-          {ImGuiKey_Enter, "", "", [this] { as_diff_ = !as_diff_; }}};
+  std::vector<Shortcut> keys = paging_keys("←  →  Enter", "Previous, next version; its diff", move_by);
+  keys.push_back({ImGuiKey_Enter, "", "", [this] { as_diff_ = !as_diff_; }});
+  return keys;
 }
 
 std::vector<std::string> SourceView::files(const Heart& heart) const {
@@ -70,7 +65,7 @@ void SourceView::draw_buttons(Heart& heart) {
   const std::vector<std::string> names = versions_with_source();
   const float width = ui::share_of_row(static_cast<int>(names.size()) + 1);
   for (const std::string& name : names) {
-    if (ui::button(name + "##source", find_kernel(name).title, {width, name == version_of(shown(heart))}))
+    if (ui::button(name + "##source", find_kernel(name).title, {width, name == shown(heart).version()}))
       choose(heart, name);
     ImGui::SameLine();
   }

@@ -28,6 +28,8 @@ struct KernelInfo {
   std::string emulates = {};
 
   bool is_emulated() const { return !emulates.empty(); }
+  // "v3" for both v3 and its emulation.
+  const std::string& version() const { return is_emulated() ? emulates : name; }
 
   // Empty if this computer can run it.
   std::string unavailable_reason(Precision precision = Precision::f32) const;

@@ -1,6 +1,7 @@
 #include "app/panels/heart/warp/warp_view.hpp"
 
 #include "app/panels/heart/overlays.hpp"
+#include "app/panels/heart/paging_keys.hpp"
 #include "app/panels/heart/warp/pictures.hpp"
 #include "app/ui/code.hpp"
 #include "app/ui/widgets.hpp"
@@ -17,12 +18,11 @@ constexpr int max_traced_grid = 4096;
 constexpr int counted_grid = 384;  // a whole number of the usual blocks, and of v4t's tiles
 
 WarpView::Result emulate(const WarpView::Request& request, const std::stop_token& stop) try {
-  WarpView::Result result{request};
   const auto cell = [&](double share) { return std::min(static_cast<int>(share * request.n), request.n - 1); };
   if (!request.table)
-    result.launches = trace_block(request.setup, request.n, cell(request.cell.x), cell(request.cell.y));
+    return {request, trace_block(request.setup, request.n, cell(request.cell.x), cell(request.cell.y))};
+  WarpView::Result result{request};
   for (const char* version : version_names) {
-    if (!request.table) break;
     if (const auto counts =
             count_accesses({version, request.setup.precision, request.setup.options}, counted_grid, stop))
       result.counts.emplace_back(version, *counts);
@@ -53,8 +53,7 @@ void WarpView::update(const Heart& heart) {
   }
   if (heart.view.shown_stage() != Stage::warp) return;
 
-  const KernelInfo& kernel = heart.main().kernel();
-  const std::string& version = kernel.is_emulated() ? kernel.emulates : kernel.name;
+  const std::string& version = heart.main().kernel().version();
   if (std::exchange(running_, version) != version && std::ranges::count(version_names, version) != 0)
     version_ = version;
   const Setup& setup = heart.main().setup;
@@ -104,18 +103,16 @@ void WarpView::choose_version(Heart& heart, int index) {
 }
 
 std::vector<Shortcut> WarpView::shortcuts(Heart& heart) {
-  const auto move = [this](int steps) { return [this, steps] { move_by(steps); }; };
-  std::vector<Shortcut> keys{
-      {ImGuiKey_LeftArrow, "←  →", "Previous, next line; also Page Up and Down", move(-1), true},
-      {ImGuiKey_PageUp, "", "", move(-1), true},
-      {ImGuiKey_RightArrow, "", "", move(1), true},
-      {ImGuiKey_PageDown, "", "", move(1), true},
-      {ImGuiKey_Home, "", "", move(-position_)},
+  std::vector<Shortcut> keys =
+      paging_keys("←  →", "Previous, next line; also Page Up and Down", [this](int by) { move_by(by); }, true);
+  const std::vector<Shortcut> others{
+      {ImGuiKey_Home, "", "", [this] { position_ = 0; }},
       {ImGuiKey_UpArrow, "↑  ↓", "Previous, next warp", [this] { choose_warp(warp_ - 1); }, true},
       {ImGuiKey_DownArrow, "", "", [this] { choose_warp(warp_ + 1); }, true},
       {ImGuiKey_B, "1 to 5  B  Enter", "Version; 32 × 4 or 4 × 32; the table",
        [&heart] { set_block(heart, has_block(heart, wide_block) ? tall_block : wide_block); }},
       {ImGuiKey_Enter, "", "", [this] { table_ = !table_; }}};
+  keys.insert(keys.end(), others.begin(), others.end());
   for (int i = 0; i < std::ssize(version_names); ++i)
     keys.push_back({ImGuiKey_1 + i, "", "", [this, &heart, i] { choose_version(heart, i); }});
   return keys;
