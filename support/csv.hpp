@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include <fmt/format.h>
+#include <cmath>
 #include "support/text.hpp"
 
 namespace rotor {
@@ -13,6 +15,21 @@ inline std::string csv_text(std::string_view text) {
   std::string field = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
   for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);
   return field.find_first_of(",\"\r\n") == std::string::npos ? field : '"' + field + '"';
+}
+
+// A line of texts and numbers. A number that was not measured, being NaN, leaves its field empty.
+template <class... Fields>
+std::string csv_line(const Fields&... fields) {
+  const auto field = []<class Field>(const Field& value) {
+    if constexpr (std::is_arithmetic_v<Field>) {
+      return std::isnan(value) ? std::string() : fmt::format("{}", value);
+    } else {
+      return csv_text(value);
+    }
+  };
+  std::string line = ((field(fields) + ',') + ...);
+  line.back() = '\n';
+  return line;
 }
 
 // The fields of one line, without their quotes and the spaces around them.

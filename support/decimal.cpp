@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -26,6 +27,14 @@ std::string plain_decimal(std::string_view text, bool whole) {
     refuse("'{:.40}' is not a {} number", text, whole ? "whole decimal" : "decimal");
   if (whole) digits.erase(0, std::min(digits.find_first_not_of('0'), digits.size() - 1));
   return negative ? '-' + digits : digits;
+}
+
+double parse_number(std::string_view text) {
+  const std::string digits = plain_decimal(text, false);
+  double value = NAN;
+  std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  if (!std::isfinite(value)) refuse("{:.40} is not a finite number", digits);
+  return value;
 }
 
 int parse_int(std::string_view text) {

@@ -9,5 +9,7 @@ namespace rotor {
 // Without spaces around it, digit separators (_ and ') and leading zeros, so that any parser reads it alike.
 std::string plain_decimal(std::string_view text, bool whole);
 int parse_int(std::string_view text);
+// Finite.
+double parse_number(std::string_view text);
 
 }  // namespace rotor

@@ -9,7 +9,6 @@
 #include <dlfcn.h>
 #include <nvrtc.h>
 
-#include <array>
 #include <memory>
 
 // The function of that name, from the library that was opened.
@@ -18,8 +17,8 @@
 namespace rotor::gpu {
 namespace {
 
-struct Library {
-  Library() {
+struct OpenedNvrtc {
+  OpenedNvrtc() {
     constexpr int major = CUDART_VERSION / 1000, minor = CUDART_VERSION % 1000 / 10;
     // NVRTC asks for this by name and without our search path, so it must be in memory already.
     dlopen(fmt::format("libnvrtc-builtins.so.{}.{}", major, minor).c_str(), RTLD_LAZY);
@@ -31,16 +30,18 @@ struct Library {
   std::string failure;
 };
 
-const Library& library() {
-  static const Library opened;
+const OpenedNvrtc& library() {
+  static const OpenedNvrtc opened;
   return opened;
 }
 
-}  // namespace
+struct DestroyProgram {
+  void operator()(nvrtcProgram program) const { ROTOR_NVRTC(nvrtcDestroyProgram)(&program); }
+};
+using Program = std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, DestroyProgram>;
 
-const std::string& nvrtc_unavailable_reason() { return library().failure; }
-
-MachineCode compile(const std::string& source, std::span<const EmbeddedFile> headers, int capability) {
+Program compiled(const std::string& source, std::span<const EmbeddedFile> headers, const std::string& architecture,
+                 std::span<const char* const> more_options) {
   if (library().handle == nullptr) throw CompileError(library().failure);
   std::vector<const char*> names, texts;
   for (const EmbeddedFile& header : headers) {
@@ -50,22 +51,43 @@ MachineCode compile(const std::string& source, std::span<const EmbeddedFile> hea
   nvrtcProgram program = nullptr;
   nvrtcResult status = ROTOR_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "kernel.cu",
                                                        static_cast<int>(headers.size()), texts.data(), names.data());
-  const std::unique_ptr<nvrtcProgram, nvrtcResult (*)(nvrtcProgram*)> owner(&program, ROTOR_NVRTC(nvrtcDestroyProgram));
-  const std::string architecture = fmt::format("--gpu-architecture=sm_{}", capability);
-  const std::array options{architecture.c_str(), "--minimal", "--std=c++17", "--disable-warnings"};
+  Program owner(program);
+  const std::string target = "--gpu-architecture=" + architecture;
+  std::vector options{target.c_str(), "--minimal", "--std=c++17", "--disable-warnings"};
+  options.insert(options.end(), more_options.begin(), more_options.end());
   if (status == NVRTC_SUCCESS) status = ROTOR_NVRTC(nvrtcCompileProgram)(program, options.size(), options.data());
+  if (status == NVRTC_SUCCESS) return owner;
 
   std::size_t size = 0;
-  if (status != NVRTC_SUCCESS) {
-    ROTOR_NVRTC(nvrtcGetProgramLogSize)(program, &size);
-    std::string log(size, '\0');
-    ROTOR_NVRTC(nvrtcGetProgramLog)(program, log.data());
-    throw CompileError(fmt::format("{}: {}", ROTOR_NVRTC(nvrtcGetErrorString)(status), log.c_str()));
-  }
-  ROTOR_NVRTC(nvrtcGetCUBINSize)(program, &size);
+  ROTOR_NVRTC(nvrtcGetProgramLogSize)(program, &size);
+  std::string log(size, '\0');
+  ROTOR_NVRTC(nvrtcGetProgramLog)(program, log.data());
+  throw CompileError(fmt::format("{}: {}", ROTOR_NVRTC(nvrtcGetErrorString)(status), log.c_str()));
+}
+
+}  // namespace
+
+const std::string& nvrtc_unavailable_reason() { return library().failure; }
+
+MachineCode compile(const std::string& source, std::span<const EmbeddedFile> headers, int capability,
+                    std::span<const char* const> more_options) {
+  const Program program = compiled(source, headers, fmt::format("sm_{}", capability), more_options);
+  std::size_t size = 0;
+  ROTOR_NVRTC(nvrtcGetCUBINSize)(program.get(), &size);
   MachineCode code(size);
-  ROTOR_NVRTC(nvrtcGetCUBIN)(program, reinterpret_cast<char*>(code.data()));
+  ROTOR_NVRTC(nvrtcGetCUBIN)(program.get(), reinterpret_cast<char*>(code.data()));
   return code;
+}
+
+std::string compile_to_ptx(const std::string& source, std::span<const EmbeddedFile> headers, int capability,
+                           std::span<const char* const> more_options) {
+  const Program program = compiled(source, headers, fmt::format("compute_{}", capability), more_options);
+  std::size_t size = 0;  // with a zero byte at the end
+  ROTOR_NVRTC(nvrtcGetPTXSize)(program.get(), &size);
+  std::string ptx(size, '\0');
+  ROTOR_NVRTC(nvrtcGetPTX)(program.get(), ptx.data());
+  ptx.pop_back();
+  return ptx;
 }
 
 }  // namespace rotor::gpu
@@ -77,7 +99,13 @@ const std::string& nvrtc_unavailable_reason() {
   return reason;
 }
 
-MachineCode compile(const std::string& /*source*/, std::span<const EmbeddedFile> /*headers*/, int /*capability*/) {
+MachineCode compile(const std::string& /*source*/, std::span<const EmbeddedFile> /*headers*/, int /*capability*/,
+                    std::span<const char* const> /*more_options*/) {
+  throw CompileError(nvrtc_unavailable_reason());
+}
+
+std::string compile_to_ptx(const std::string& /*source*/, std::span<const EmbeddedFile> /*headers*/, int /*capability*/,
+                           std::span<const char* const> /*more_options*/) {
   throw CompileError(nvrtc_unavailable_reason());
 }
 

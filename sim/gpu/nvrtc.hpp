@@ -21,6 +21,9 @@ using MachineCode = std::vector<std::uint8_t>;
 const std::string& nvrtc_unavailable_reason();
 
 // For a card of this compute capability. The source may include the headers by their paths, and nothing else.
-MachineCode compile(const std::string& source, std::span<const EmbeddedFile> headers, int capability);
+MachineCode compile(const std::string& source, std::span<const EmbeddedFile> headers, int capability,
+                    std::span<const char* const> more_options = {});
+std::string compile_to_ptx(const std::string& source, std::span<const EmbeddedFile> headers, int capability,
+                           std::span<const char* const> more_options = {});
 
 }  // namespace rotor::gpu

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/gpu/nvrtc.hpp"
-#include "sim/improve/evaluation/serve.hpp"
+#include "support/worker_process.hpp"
 #include "tests/helpers/helpers.hpp"
 
 #define SKIP_WITHOUT_NVRTC() SKIP_GPU_TEST_IF(::rotor::gpu::nvrtc_unavailable_reason(), "NVRTC")
@@ -10,7 +10,7 @@ namespace rotor::test {
 
 // A test program is no worker, but rotor is built in the folder above it.
 inline void use_rotor_as_worker() {
-  improve::worker_program() = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "rotor";
+  worker_program() = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "rotor";
 }
 
 }  // namespace rotor::test
