@@ -34,6 +34,10 @@ struct LaunchOptions {
   std::optional<Index3> only_block;
   std::int64_t step_limit = default_step_limit;
   std::stop_token stop;
+  // What shared and local memory hold before they are written: NaN or -1, unless this is changed.
+  std::byte unwritten{0xFF};
+  // Outside global and shared memory, a store is dropped and a load gives unwritten bytes, in place of a Fault.
+  bool ignores_bounds = false;
 };
 
 // Runs a module's kernels on the processor, one launch at a time.

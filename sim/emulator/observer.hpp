@@ -51,6 +51,9 @@ class Observer {
   virtual void begin_launch(const Kernel& /*kernel*/, const LaunchShape& /*shape*/) {}
   virtual void begin_block(Index3 /*block*/) {}
   virtual void instruction(const WarpEvent& event) = 0;
+  // Asked after a load or store. The lanes that it names then get or leave NaN, or -1, which shows what depends on
+  // them.
+  virtual LaneMask lanes_to_poison() { return 0; }
   // Every thread that is left has arrived.
   virtual void barrier_opens() {}
 };

@@ -32,6 +32,7 @@ TEST_F(Emulate, RefusesWhatHasNoMeaning) {
   for (const auto& [arguments, message] : std::vector<std::pair<std::vector<std::string>, std::string>>{
            {{"sim", "--kernel", "v5", "--emulate"}, "v5 cannot be emulated; choose from v1, v2, v3, v4, v4t"},
            {{"sim", "--kernel", "v3", "--emulate", "--copy"}, "--copy needs"},
+           {{"sim", "--kernel", "cpu", "--precision", "f32", "--compensate"}, "--compensate needs"},
            {{"sim", "--kernel", "serial", "--ghosts", "launch"}, "--ghosts needs"},
            {{"bench", "--ghosts", "outside"}, "launch or inside"},
            {{"bench", "--kernel", "v3-emulated"}, "no speed"},

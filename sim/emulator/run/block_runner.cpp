@@ -6,9 +6,6 @@
 namespace rotor::emulator {
 namespace {
 
-// Memory that nobody wrote reads as NaN or -1, the same in every run.
-constexpr std::byte unwritten{0xFF};
-
 std::string format_index(Index3 index, Dim3 size) {
   return size.z > 1 ? fmt::format("({}, {}, {})", index.x, index.y, index.z)
                     : fmt::format("({}, {})", index.x, index.y);
@@ -52,8 +49,8 @@ void BlockRunner::run(std::int64_t block) {
   block_ = launch_->shape.grid.index_of(block);
   steps_ = 0;
   abandoned_ = false;
-  std::ranges::fill(shared_, unwritten);
-  std::ranges::fill(local_, unwritten);
+  std::ranges::fill(shared_, launch_->options.unwritten);
+  std::ranges::fill(local_, launch_->options.unwritten);
   for (Warp& warp : warps_) {
     warp.live = warp.threads;
     warp.polls = 0;

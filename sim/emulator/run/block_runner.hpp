@@ -58,6 +58,7 @@ class BlockRunner {
   void load(const Instruction& instruction, const Warp& warp, LaneMask lanes) const;
   void store(const Instruction& instruction, const Warp& warp, LaneMask lanes) const;
   void atomic(const Instruction& instruction, const Warp& warp, LaneMask lanes);
+  void poison(const Instruction& instruction, const Warp& warp, LaneMask lanes) const;
   template <class Action>
   void for_each_place(const Instruction& instruction, const Warp& warp, LaneMask lanes, const Action& action) const;
   Window window_at(const Instruction& instruction, const Warp& warp, int lane, Address address) const;
@@ -74,6 +75,7 @@ class BlockRunner {
   std::vector<Register> registers_;
   mutable std::vector<std::byte> shared_;
   std::vector<std::byte> local_;
+  mutable std::array<std::byte, 16> outside_{};  // stands in for what lies out of bounds
   Register scratch_{};
 };
 

@@ -74,10 +74,9 @@ void BlockRunner::run_path(Warp& warp, Path path) {
         break;
       }
       case Kind::load:
-        load(instruction, warp, active);
-        break;
       case Kind::store:
-        store(instruction, warp, active);
+        instruction.kind == Kind::load ? load(instruction, warp, active) : store(instruction, warp, active);
+        if constexpr (Observed) poison(instruction, warp, active & launch_->options.observer->lanes_to_poison());
         break;
       case Kind::atomic:
         atomic(instruction, warp, active);

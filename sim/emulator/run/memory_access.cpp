@@ -56,7 +56,7 @@ BlockRunner::Window BlockRunner::window_at(const Instruction& instruction, const
     window.bytes = launch_->arguments.data(), size = launch_->kernel.parameter_bytes, name = "the parameters";
   } else if (const Buffer* buffer = launch_->memory.buffer_near(address)) {
     window = {.start = buffer->start, .bytes = buffer->bytes.data()}, size = buffer->bytes.size(), name = buffer->name;
-  } else {
+  } else if (!launch_->options.ignores_bounds) {
     fail(Fault::Kind::out_of_bounds, fmt::format("at address {:#x}, where there is no buffer", address));
   }
   window.room = size < width ? 0 : size - width + 1;
@@ -64,6 +64,10 @@ BlockRunner::Window BlockRunner::window_at(const Instruction& instruction, const
   const std::uint64_t offset = address - window.start;
   const std::int64_t shown = instruction.address.wide ? std::int64_t(offset) : std::int32_t(offset);
   if (offset >= window.room) {
+    if (launch_->options.ignores_bounds && (space == Space::global || space == Space::shared)) {
+      outside_.fill(launch_->options.unwritten);
+      return {.start = address, .room = 1, .bytes = outside_.data()};
+    }
     fail(Fault::Kind::out_of_bounds, fmt::format("at offset {} of {}, which has {} bytes", shown, name, size));
   }
   if ((offset & (width - 1)) != 0) {
@@ -134,6 +138,18 @@ void BlockRunner::atomic(const Instruction& instruction, const Warp& warp, LaneM
     instruction.function(scratch_, warp.registers, instruction.sources.data());
     bits = bits_of(scratch_, wide, lane);
     std::memcpy(place, &bits, instruction.element_bytes);
+  });
+}
+
+void BlockRunner::poison(const Instruction& instruction, const Warp& warp, LaneMask lanes) const {
+  if (instruction.kind == Kind::store) {
+    return for_each_place(instruction, warp, lanes, [&](int /*lane*/, std::byte* place) {
+      std::memset(place, 0xFF, instruction.access_bytes());
+    });
+  }
+  with_unsigned(instruction.element_bytes, [&]<class T>(T) {
+    for (std::size_t i = 0; i < instruction.elements; ++i)
+      for_each_lane(lanes, [&](int lane) { warp.registers.result(instruction.results[i]).set(lane, T(~T{})); });
   });
 }
 
