@@ -6,30 +6,29 @@
 namespace rotor::improve {
 namespace {
 
-constexpr double speed_to_keep = 0.99;
-
-int count_changes(const Genome& genome) {
+int count_changes(const Genome& genome, const Subject& subject) {
   const auto moved = std::ranges::count_if(
-      switch_table(), [&](const Switch& each) { return genome.switches.at(each.name) != each.start; });
+      subject.switches, [&](const Switch& each) { return genome.switches.at(each.name) != each.start; });
   return static_cast<int>(moved + std::ssize(genome.patches));
 }
 
 // Each takes one change out of a genome.
-std::vector<std::function<void(Genome&)>> simplifications_of(const Genome& genome) {
+std::vector<std::function<void(Genome&)>> simplifications_of(const Genome& genome, const Subject& subject) {
   std::vector<std::function<void(Genome&)>> all;
-  all.reserve(genome.patches.size() + switch_table().size());
+  all.reserve(genome.patches.size() + subject.switches.size());
   for (const Patch& patch : genome.patches) {
     all.emplace_back([patch](Genome& simpler) { simpler.patches.erase(std::ranges::find(simpler.patches, patch)); });
   }
-  for (const Switch& each : switch_table()) {
+  for (const Switch& each : subject.switches) {
     if (genome.switches.at(each.name) == each.start) continue;
     all.emplace_back([&each](Genome& simpler) { simpler.switches[each.name] = each.start; });
   }
   return all;
 }
 
-std::vector<Genome> fastest_first(std::span<const Genome> genomes, const Target& target, FitnessEvaluator& evaluator) {
-  const Evaluation evaluation = evaluator.evaluate(sources_of(genomes, target.precision), Effort::careful);
+std::vector<Genome> fastest_first(std::span<const Genome> genomes, const Subject& subject,
+                                  FitnessEvaluator& evaluator) {
+  const Evaluation evaluation = evaluator.evaluate(subject.sources(genomes), Effort::careful);
   std::multimap<double, Genome, std::greater<>> by_rate;
   for (std::size_t i = 0; i < genomes.size(); ++i) {
     if (evaluation.results[i].verdict.right()) by_rate.emplace(evaluation.results[i].rate, genomes[i]);
@@ -42,38 +41,38 @@ std::vector<Genome> fastest_first(std::span<const Genome> genomes, const Target&
 
 }  // namespace
 
-Genome minimise(const Genome& genome, const Target& target, FitnessEvaluator& evaluator) {
+Genome minimise(const Genome& genome, const Subject& subject, FitnessEvaluator& evaluator) {
   Genome kept = genome;
-  for (const auto& simplify : simplifications_of(genome)) {
+  for (const auto& simplify : simplifications_of(genome, subject)) {
     Genome simpler = kept;
     simplify(simpler);
-    if (!target.admits(simpler.switches)) continue;
+    if (!subject.admits(simpler.switches)) continue;
     // Always against the original, or many small losses would add up.
     const std::vector<Fitness> results =
-        evaluator.evaluate(sources_of(std::array{genome, simpler}, target.precision), Effort::careful).results;
-    if (results[1].verdict.right() && results[1].rate >= speed_to_keep * results[0].rate) kept = simpler;
+        evaluator.evaluate(subject.sources(std::array{genome, simpler}), Effort::careful).results;
+    if (results[1].verdict.right() && results[1].rate >= subject.speed_to_keep * results[0].rate) kept = simpler;
   }
   return kept;
 }
 
-std::optional<Winner> choose_winner(std::vector<Genome> finalists, const Target& target, FitnessEvaluator& evaluator,
+std::optional<Winner> choose_winner(std::vector<Genome> finalists, const Subject& subject, FitnessEvaluator& evaluator,
                                     std::vector<std::string>& rejections) {
-  finalists = fastest_first(finalists, target, evaluator);
+  finalists = fastest_first(finalists, subject, evaluator);
   for (std::size_t i = 0, count = finalists.size(); i < count; ++i) {
     if (!finalists[i].patches.empty()) finalists.push_back({finalists[i].switches});
   }
   for (const Genome& finalist : finalists) {
-    const Genome genome = minimise(finalist, target, evaluator);
-    Verdict verdict = evaluator.validate(genome.source(target.precision));
+    const Genome genome = minimise(finalist, subject, evaluator);
+    Verdict verdict = evaluator.validate(subject.source(genome));
     if (verdict.right()) {
-      const Evaluation last = evaluator.evaluate(
-          sources_of(std::array{genome, Genome{genome.switches}}, target.precision), Effort::careful);
+      const Evaluation last =
+          evaluator.evaluate(subject.sources(std::array{genome, Genome{genome.switches}}), Effort::careful);
       verdict = last.results[0].verdict;
       if (verdict.right()) {
-        return Winner{{genome.switches, genome.edits(), last.results[0].rate},
+        return Winner{{genome.switches, subject.edits(genome), last.results[0].rate},
                       last.v4,
                       last.v5,
-                      count_changes(finalist) - count_changes(genome),
+                      count_changes(finalist, subject) - count_changes(genome, subject),
                       last.results[1].rate};
       }
     }

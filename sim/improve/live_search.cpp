@@ -12,7 +12,7 @@ LiveSearch::LiveSearch(const Plan& plan, Engine engine) : snapshot_({std::make_s
     };
     const Record record = engine(plan, control_, publish);
     publish(record, Phase::finals);  // so that it can still be saved by hand if this fails
-    snapshot_.exchange({snapshot().record, Phase::over, record.winner ? save_winner(record) : ""});
+    snapshot_.exchange({snapshot().record, Phase::over, record.winner && !record.users ? save_winner(record) : ""});
   });
 }
 

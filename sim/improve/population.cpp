@@ -7,26 +7,38 @@ namespace rotor::improve {
 namespace {
 
 constexpr int children_a_survivor = 3;
-constexpr double share_of_crossovers = 0.4, chance_of_another_mutation = 0.5;
+constexpr double share_of_crossovers = 0.4;
+
+// A crossover tells most if both parents have something to give, and a mutation if it is a single one.
+std::pair<bool, double> teaching_value(const Birth& birth) {
+  const bool is_clear =
+      birth.father ? birth.mother != *birth.father && !birth.mother.patches.empty() && !birth.father->patches.empty()
+                   : birth.child.patches.size() == birth.mother.patches.size() + 1;
+  return {is_clear, birth.rate};
+}
 
 }  // namespace
 
-Population::Population(const Plan& plan, const Target& target)
-    : plan_(plan), breeder_(target, plan.seed, plan.method != Method::switches) {}
+Population::Population(const Plan& plan, const Subject& subject)
+    : plan_(plan),
+      subject_(subject),
+      breeder_(subject, plan.seed, plan.method != Method::switches),
+      survivors_{{subject.original()}} {}
 
 const Genome& Population::pick_parent() {
   const int one = breeder_.below(survivors_.size()), other = breeder_.below(survivors_.size());
   return survivors_[std::min(one, other)].genome;
 }
 
-Genome Population::breed() {
+Birth Population::breed() {
   // The first generation is drawn at random too: v4 is far from every peak, and single steps from it are slow.
-  if (plan_.method == Method::random || tally_.total() == 0) return breeder_.draw();
-  const Genome& mother = pick_parent();
-  Genome child = breeder_.chance(share_of_crossovers) ? breeder_.cross(mother, pick_parent()) : mother;
+  if (plan_.method == Method::random || tally_.total() == 0) return {subject_.original(), {}, breeder_.draw()};
+  Birth birth{pick_parent()};
+  if (breeder_.chance(share_of_crossovers)) birth.father = pick_parent();
+  Genome& child = birth.child = birth.father ? breeder_.cross(birth.mother, *birth.father) : birth.mother;
   const auto is_a_survivor = [&] { return std::ranges::count(survivors_, child, &Member::genome) != 0; };
-  while (is_a_survivor() || breeder_.chance(chance_of_another_mutation)) child = breeder_.mutate(child);
-  return child;
+  while (is_a_survivor() || breeder_.chance(subject_.chance_of_another_mutation)) child = breeder_.mutate(child);
+  return birth;
 }
 
 void Population::select(std::vector<Member> members) {
@@ -48,8 +60,9 @@ Generation Population::advance(FitnessEvaluator& evaluator) {
   std::vector<Genome> genomes;
   genomes.reserve(survivors_.size() + plan_.population);
   for (const Member& survivor : survivors_) genomes.push_back(survivor.genome);
-  for (int i = 0; i < plan_.population; ++i) genomes.push_back(breed());
-  const Evaluation evaluation = evaluator.evaluate(sources_of(genomes, plan_.precision), Effort::quick);
+  std::vector<Birth> births;
+  for (int i = 0; i < plan_.population; ++i) genomes.push_back(births.emplace_back(breed()).child);
+  const Evaluation evaluation = evaluator.evaluate(subject_.sources(genomes), Effort::quick);
 
   Generation generation;
   std::vector<Member> members;
@@ -59,11 +72,16 @@ Generation Population::advance(FitnessEvaluator& evaluator) {
     if (i < survivors_.size()) continue;
     tally_.count(fitness.verdict.outcome, fitness.repeat);
     if (fitness.verdict.right()) generation.rates.push_back(fitness.rate);
+    Birth& birth = births[i - survivors_.size()];
+    birth.verdict = fitness.verdict;
+    birth.rate = fitness.rate;
+    std::optional<Birth>& example = birth.father ? generation.crossover : generation.mutation;
+    if (!example || teaching_value(birth) > teaching_value(*example)) example = birth;
   }
   select(std::move(members));
   const auto& [best, fitness] = survivors_.front();
   generation.tally = tally_;
-  generation.best = {best.switches, best.edits(), fitness.rate};
+  generation.best = {best.switches, subject_.edits(best), fitness.rate};
   return generation;
 }
 

@@ -14,7 +14,7 @@ class Population {
     Fitness fitness;
   };
 
-  Population(const Plan& plan, const Target& target);
+  Population(const Plan& plan, const Subject& subject);
 
   // Evaluates a generation of children beside the survivors, whom one lucky timing therefore cannot keep alive.
   Generation advance(FitnessEvaluator& evaluator);
@@ -22,13 +22,14 @@ class Population {
   std::span<const Member> survivors() const { return survivors_; }
 
  private:
-  Genome breed();
+  Birth breed();
   const Genome& pick_parent();
   void select(std::vector<Member> members);
 
   Plan plan_;
+  const Subject& subject_;
   Breeder breeder_;
-  std::vector<Member> survivors_{1};
+  std::vector<Member> survivors_;
   Tally tally_;
 };
 

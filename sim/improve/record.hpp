@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include "sim/improve/evaluation/verdict.hpp"
-#include "sim/improve/genetics/edit.hpp"
-#include "sim/improve/genetics/switches.hpp"
+#include "sim/improve/genetics/genome.hpp"
 
 // What a search did, in terms that do not depend on this version's grammar. Rates are cell updates a second.
 namespace rotor::improve {
@@ -43,11 +43,22 @@ struct Variant {
   double rate = 0;
 };
 
+// How one child came about, and how it fared.
+struct Birth {
+  Genome mother;
+  std::optional<Genome> father;  // if it is a crossover
+  Genome child;
+  Verdict verdict;
+  double rate = 0;
+};
+
 struct Generation {
   double seconds = 0;         // at its end
   std::vector<double> rates;  // of its children that were right
   Tally tally;                // since the start
   Variant best;               // so far
+  // Examples, which a file does not keep.
+  std::optional<Birth> mutation, crossover;
 };
 
 // Its rates were taken side by side.
@@ -58,6 +69,26 @@ struct Winner {
   double rate_without_edits = 0;  // the same switches on the unedited source
 };
 
+// A run of cardiacsim to t = 100, in seconds.
+struct WholeProgram {
+  double other;  // all but the steps
+  double steps_before, steps_after;
+
+  double gain() const { return (other + steps_before) / (other + steps_after); }
+};
+
+// What a search on a user's kernel adds. Its v4 is then the kernel as it was written, and it has no v5. Without a card,
+// a rate is the cell updates for an instruction of a thread.
+struct UsersKernel {
+  std::string file;
+  std::string entry;
+  std::shared_ptr<const Grammar> grammar;
+  Switches switches;  // at the start; none if the block's shape stays as it is
+  std::string block;
+  double tolerance = 0;
+  std::optional<WholeProgram> whole_program;
+};
+
 struct Record {
   Plan plan;
   std::string card;
@@ -66,6 +97,7 @@ struct Record {
   std::vector<Generation> generations;
   std::vector<std::string> rejections;  // why finalists failed validation
   std::optional<Winner> winner;
+  std::optional<UsersKernel> users;  // no file holds such a search
 };
 
 }  // namespace rotor::improve

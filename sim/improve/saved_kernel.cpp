@@ -13,8 +13,8 @@ namespace rotor::improve {
 namespace {
 namespace fs = std::filesystem;
 
-const JsonFormat format{{"kernel"}, "rotor-kernel"};
-constexpr std::size_t max_file_bytes = 1 << 20;
+const JsonFormat kernel_format{{"kernel"}, "rotor-kernel"};
+constexpr std::size_t max_kernel_file_bytes = 1 << 20;
 constexpr const char* extension = ".kernel";
 
 std::string prefix_for(const std::string& card, cardiac::Precision precision) {
@@ -43,13 +43,14 @@ fs::path saved_kernel_folder() {
 
 fs::path save_winner(const Record& record) {
   const Variant& winner = record.winner->variant;
-  const std::string text = format.write({{"card", record.card},
-                                         {"precision", name_of(record.plan.precision)},
-                                         {"n", record.plan.n},
-                                         {"rate", winner.rate},
-                                         {"switches", winner.switches},
-                                         {"source", lines_of<std::string>(edited(record.subject, winner.edits))}},
-                                        2);
+  const std::string text =
+      kernel_format.write({{"card", record.card},
+                           {"precision", name_of(record.plan.precision)},
+                           {"n", record.plan.n},
+                           {"rate", winner.rate},
+                           {"switches", winner.switches},
+                           {"source", lines_of<std::string>(edited(record.subject, winner.edits))}},
+                          2);
   const std::string prefix = prefix_for(record.card, record.plan.precision);
   fs::create_directories(saved_kernel_folder());
   return write_new_file(
@@ -61,10 +62,10 @@ fs::path newest_saved_kernel(const std::string& card, cardiac::Precision precisi
 }
 
 SavedKernel read_kernel(const fs::path& path) {
-  return format.read(read_file(path, max_file_bytes), path.string(), [](const JsonNode& file) {
-    const auto lines =
-        file["source"].list(0, max_file_bytes, [](const JsonNode& line) { return line.text(max_file_bytes); });
-    return SavedKernel{file["card"].text(max_file_bytes), cardiac::parse_precision(file["precision"].text()),
+  return kernel_format.read(read_file(path, max_kernel_file_bytes), path.string(), [](const JsonNode& file) {
+    const auto lines = file["source"].list(0, max_kernel_file_bytes,
+                                           [](const JsonNode& line) { return line.text(max_kernel_file_bytes); });
+    return SavedKernel{file["card"].text(max_kernel_file_bytes), cardiac::parse_precision(file["precision"].text()),
                        switches_from(file["switches"].numbers()), fmt::format("{}\n", fmt::join(lines, "\n"))};
   });
 }

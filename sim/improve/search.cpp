@@ -16,20 +16,22 @@ constexpr std::size_t max_finalists = 5;
 
 }  // namespace
 
-Record run_search(Record record, const Target& target, FitnessEvaluator& evaluator, Control& control,
+Record run_search(Record record, const Subject& subject, FitnessEvaluator& evaluator, Control& control,
                   const Observer& observe) {
-  record.subject = Grammar::of_subject().source();
+  record.subject = subject.grammar->source();
   observe(record, Phase::starting);
-  const Evaluation start = evaluator.evaluate(std::array{Genome{}.source(target.precision)}, Effort::careful);
+  const Evaluation start = evaluator.evaluate(std::array{subject.source(subject.original())}, Effort::careful);
   if (!start.results[0].verdict.right()) {
     throw std::runtime_error("the unchanged kernel fails: " + start.results[0].verdict.detail);
   }
   record.v4 = start.v4;
   record.v5 = start.v5;
-  record.generations = {
-      {control.seconds_unpaused(), {start.results[0].rate}, {}, {starting_switches(), {}, start.results[0].rate}}};
+  record.generations = {{control.seconds_unpaused(),
+                         {start.results[0].rate},
+                         {},
+                         {subject.original().switches, {}, start.results[0].rate}}};
 
-  Population population(record.plan, target);
+  Population population(record.plan, subject);
   const auto time_for_another = [&] {
     const double now = record.generations.back().seconds, before = record.generations.rbegin()[1].seconds;
     return now + (now - before) <= record.plan.seconds && !control.finishing_early();
@@ -46,7 +48,7 @@ Record run_search(Record record, const Target& target, FitnessEvaluator& evaluat
   for (const Population::Member& survivor : population.survivors()) {
     if (finalists.size() < max_finalists) finalists.push_back(survivor.genome);
   }
-  record.winner = choose_winner(finalists, target, evaluator, record.rejections);
+  record.winner = choose_winner(finalists, subject, evaluator, record.rejections);
   return record;
 }
 

@@ -4,6 +4,7 @@
 
 #include "sim/improve/evaluation/control.hpp"
 #include "sim/improve/evaluation/evaluator.hpp"
+#include "sim/improve/genetics/subject.hpp"
 #include "sim/improve/record.hpp"
 
 namespace rotor::improve {
@@ -12,7 +13,7 @@ enum class Phase { starting, breeding, finals, over };
 using Observer = std::function<void(const Record&, Phase)>;
 
 // Breeds one generation, and as many more as fit in the plan's time, and then chooses the winner.
-Record run_search(Record record, const Target& target, FitnessEvaluator& evaluator, Control& control,
+Record run_search(Record record, const Subject& subject, FitnessEvaluator& evaluator, Control& control,
                   const Observer& observe);
 
 // As many as there are processors, or children to compile.

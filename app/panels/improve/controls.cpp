@@ -2,12 +2,14 @@
 
 #include "app/panels/improve/views.hpp"
 #include "app/ui/widgets.hpp"
+#include "sim/check/source/nvcc.hpp"
+#include "sim/gpu/device.hpp"
 
 namespace rotor::app::evolution {
 namespace {
 using namespace improve;
 
-void draw_plan(Plan& plan) {
+void draw_plan_for_v4(Plan& plan) {
   ui::heading("Method");
   ui::choose_one({{"Genetic", "Breeds switches and line edits"},
                   {"Switches", "Breeds switches alone, as a tuner would"},
@@ -21,9 +23,19 @@ void draw_plan(Plan& plan) {
     if (ui::button(std::to_string(n), "The grid size to be fast at", {width, plan.n == n})) plan.n = n;
   }
   ui::choose_one({{"f32", "Single precision"}, {"f64", "Double precision"}}, plan.precision);
+}
+
+void draw_plan(Evolution& evolution) {
+  Plan& plan = evolution.plan;
+  if (evolution.start_from == Start::v4) {
+    draw_plan_for_v4(plan);
+  } else if (gpu::device().available()) {
+    ui::checkbox("Line edits alone", evolution.keeps_block, "Keep the block's shape as it is");
+  }
   ui::heading("Time");
-  if (ui::slider("Breed for", plan.seconds, 10, 600, fmt::format("{:.0f} s", plan.seconds),
-                 "The finals take a little longer", true)) {
+  if (const auto change = ui::slider("Breed for", plan.seconds, 10, 600, fmt::format("{:.0f} s", plan.seconds),
+                                     "The finals take a little longer", true);
+      change && !change.typed) {
     plan.seconds = std::round(plan.seconds / 10) * 10;
   }
   ui::heading("Seed");
@@ -32,13 +44,21 @@ void draw_plan(Plan& plan) {
 }
 
 void draw_search_buttons(Evolution& evolution) {
-  const std::string& reason = evolution.unavailable_reason();
+  const std::string reason = evolution.can_search() ? "" : evolution.unavailable_reason();
   if (!evolution.searching()) {
-    const bool start = ui::button("Start a search", "From v4, on this GPU (S)",
+    ui::choose_one(
+        {{"v4", "Rotor's own, with switches that were written for a search"},
+         {"Example", "A student's first attempt, which nobody prepared", check::compiler_unavailable_reason()},
+         {"Yours", "The version of your .cu file that is chosen in the Heart panel",
+          evolution.own_kernel_unavailable_reason()}},
+        evolution.start_from);
+    const bool start = ui::button("Start a search", "From the kernel that is chosen above (S)",
                                   {ui::whole_row, reason.empty(), reason.empty() ? "" : "Cannot search: " + reason});
     if (start) evolution.start();
     if (!reason.empty())
-      ui::note(fmt::format("A search needs a GPU: {}. This is a recording.", reason), ui::palette().warning);
+      ui::note(fmt::format("A search on v4 needs a GPU: {}. This is a recording.", reason), ui::palette().warning);
+    if (evolution.start_from != Start::v4 && !gpu::device().available())
+      ui::note("With no GPU, the emulator counts each mutant's instructions in place of timing it.");
     return;
   }
   if (ui::button("Finish now", "Breed no more, and choose the winner (F)",
@@ -65,9 +85,9 @@ void draw_replays(Evolution& evolution) {
 
 void draw_controls(Evolution& evolution) {
   draw_search_buttons(evolution);
-  if (evolution.unavailable_reason().empty()) {
+  if (evolution.can_search()) {
     ImGui::BeginDisabled(evolution.searching());
-    draw_plan(evolution.plan);
+    draw_plan(evolution);
     ImGui::EndDisabled();
   }
   draw_replays(evolution);
@@ -76,8 +96,10 @@ void draw_controls(Evolution& evolution) {
   Stage stage = evolution.shown_stage();
   if (ui::choose_one({{"Speed", "Every mutant, by generation (G goes through these)", nothing},
                       {"Source", "The best kernel, as it is compiled", nothing},
-                      {"Method", "How a search works"}},
-                     stage)) {
+                      {"Method", "How a search works"},
+                      {"Grammar", "The rules that are drawn from the source", nothing},
+                      {"Breeding", "One mutation and one crossover of this generation", nothing}},
+                     stage, 3)) {
     evolution.stage = stage;
   }
 }

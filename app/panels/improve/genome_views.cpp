@@ -25,6 +25,7 @@ void draw_switch_row(std::string_view title, const std::string& start, const std
 std::string verdict_on_edits(const Evolution& evolution) {
   const Winner* const winner = evolution.winner();
   if (winner == nullptr || winner->variant.edits.empty() || !(winner->rate_without_edits > 0)) return "";
+  if (evolution.users() != nullptr) return "";
   return fmt::format("{:+.1f}% over the switches alone", 100 * (winner->variant.rate / winner->rate_without_edits - 1));
 }
 
@@ -53,6 +54,8 @@ void draw_switches(const Evolution& evolution) {
 void draw_line_edits(const Evolution& evolution) {
   ui::heading("Line edits", verdict_on_edits(evolution), ui::palette().accent);
   if (evolution.best().edits.empty()) {
+    if (evolution.users() != nullptr)
+      return ui::text(evolution.winner() != nullptr ? "None was worth keeping." : "None so far.");
     return ui::text(evolution.winner() != nullptr ? "None was worth keeping: the switches did it all."
                                                   : "None: this kernel differs from v4 only by its switches.");
   }
@@ -63,7 +66,7 @@ void draw_line_edits(const Evolution& evolution) {
   ImGui::BeginChild("diff", {}, 0, ImGuiWindowFlags_HorizontalScrollbar);
   for (std::size_t i = 0; i < lines.size(); ++i) {
     // One line of context, above.
-    if (!changed(i) && !changed(i + 1)) continue;
+    if (!changed(i) && (!changed(i + 1) || evolution.users() != nullptr)) continue;
     const auto change = static_cast<int>(lines[i].change);
     const std::array colours{ui::palette().muted, ui::palette().danger, ui::palette().good};
     ImGui::TextColored(ui::as_vec4(colours.at(change)), "%3d %c %s", lines[i].line, " -+"[change],
@@ -77,6 +80,7 @@ void draw_line_edits(const Evolution& evolution) {
 void draw_source(const Evolution& evolution) {
   const Record& record = *evolution.record();
   const Variant& best = evolution.best();
+  if (record.users) return ui::code_diff("source", record.subject, edited(record.subject, best.edits));
   ui::code("source", program_text(source_of(best.switches, edited(record.subject, best.edits), record.plan.precision)));
 }
 

@@ -18,6 +18,7 @@ class ImprovePanel final : public FilePanel {
   bool poll() override { return evolution_.searching(); }
   void set_visible(bool visible) override { evolution_.set_visible(visible); }
   std::vector<Shortcut> shortcuts() override;
+  lecture::Controls cue_controls() override;
   std::string status() const override;
   render::ImageNotes image_notes() const override { return {{"Description", status()}}; }
 

@@ -14,7 +14,7 @@ Transport transport_of(Evolution& evolution) {
                                 : evolution.record() == nullptr ? "There is no search yet"
                                                                 : "";
   std::string at_start = no_replay, at_end = no_replay;
-  if (no_replay.empty() && evolution.generation() == 0) at_start = "This is v4 as it was written";
+  if (no_replay.empty() && evolution.generation() == 0) at_start = "This is the kernel as it was written";
   if (no_replay.empty() && evolution.generation() == evolution.last_generation()) at_end = "The search is over";
   const auto go_by = [&](int by) { return [&evolution, by] { evolution.scrub_to(evolution.generation() + by); }; };
   return {evolution.moving(),

@@ -5,8 +5,8 @@
 
 #include "sim/gpu/nvrtc.hpp"
 #include "sim/improve/evaluation/control.hpp"
-#include "sim/improve/evaluation/worker_process.hpp"
 #include "support/thread_team.hpp"
+#include "support/worker_process.hpp"
 
 namespace rotor::improve {
 

@@ -2,9 +2,9 @@
 
 #include "sim/improve/evaluation/requests.hpp"
 #include "sim/improve/evaluation/verdict.hpp"
-#include "sim/improve/evaluation/worker_process.hpp"
+#include "support/worker_process.hpp"
 
-// A request has one key: compile, wake, check or time. A reply has "result", or "error" if the worker failed.
+// A request has one key: compile, wake, check or time.
 namespace rotor::improve {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Geometry, block_width, block_height, width, height, halo_x, halo_y, vector, steps,

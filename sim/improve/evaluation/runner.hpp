@@ -6,7 +6,7 @@
 #include "sim/improve/evaluation/control.hpp"
 #include "sim/improve/evaluation/requests.hpp"
 #include "sim/improve/evaluation/verdict.hpp"
-#include "sim/improve/evaluation/worker_process.hpp"
+#include "support/worker_process.hpp"
 
 namespace rotor::improve {
 

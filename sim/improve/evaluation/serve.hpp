@@ -9,8 +9,6 @@ enum class Role { compile, run };
 
 inline constexpr const char* worker_command_name = "improve-worker";
 
-// The program that has that command: this one, unless it is changed before a search.
-std::string& worker_program();
 std::vector<std::string> worker_command(Role role);
 
 // Answers requests on standard input until it closes.

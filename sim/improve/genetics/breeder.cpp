@@ -3,14 +3,15 @@
 #include <algorithm>
 
 namespace rotor::improve {
-namespace {
 
-constexpr double share_of_patches = 0.25;
-
-}  // namespace
+bool Breeder::changes_a_line() {
+  return edits_lines_ && (subject_.switches.empty() || chance(subject_.share_of_patches));
+}
 
 Patch Breeder::draw_patch() {
-  const auto choices = Grammar::of_subject().patches(static_cast<Patch::Kind>(below(3)));
+  std::span<const Patch> choices;
+  while (choices.empty())
+    choices = subject_.grammar->patches(static_cast<Patch::Kind>(below(subject_.grammar->kinds_of_patch())));
   return choices[below(choices.size())];
 }
 
@@ -24,13 +25,13 @@ int Breeder::moved(const Switch& which, int value) {
 
 Genome Breeder::mutate(const Genome& parent) {
   Genome child = parent;
-  if (edits_lines_ && chance(share_of_patches)) {
+  if (changes_a_line()) {
     child.patches.push_back(draw_patch());
     return child;
   }
-  while (child.switches == parent.switches || !target_.admits(child.switches)) {
+  while (child.switches == parent.switches || !subject_.admits(child.switches)) {
     child.switches = parent.switches;
-    const Switch& which = switch_table()[below(switch_table().size())];
+    const Switch& which = subject_.switches[below(subject_.switches.size())];
     child.switches[which.name] = moved(which, parent.switches.at(which.name));
   }
   return child;
@@ -40,7 +41,7 @@ Genome Breeder::cross(const Genome& mother, const Genome& father) {
   Genome child = mother;
   do {
     for (auto& [name, value] : child.switches) value = (chance(0.5) ? mother : father).switches.at(name);
-  } while (!target_.admits(child.switches));
+  } while (!subject_.admits(child.switches));
 
   const auto stretch = [&](const std::vector<Patch>& patches) {
     const int one = below(patches.size() + 1), other = below(patches.size() + 1);
@@ -53,11 +54,13 @@ Genome Breeder::cross(const Genome& mother, const Genome& father) {
 }
 
 Genome Breeder::draw() {
-  Genome genome;
+  Genome genome = subject_.original();
   do {
-    for (const Switch& each : switch_table()) genome.switches[each.name] = each.values[below(each.values.size())];
-  } while (!target_.admits(genome.switches));
-  while (edits_lines_ && chance(share_of_patches)) genome.patches.push_back(draw_patch());
+    for (const Switch& each : subject_.switches) genome.switches[each.name] = each.values[below(each.values.size())];
+  } while (!subject_.admits(genome.switches));
+  constexpr double chance_of_another_patch = 0.25;
+  for (bool more = changes_a_line(); more; more = chance(chance_of_another_patch))
+    genome.patches.push_back(draw_patch());
   return genome;
 }
 

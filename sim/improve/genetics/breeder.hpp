@@ -3,15 +3,15 @@
 #include <cstdint>
 #include <random>
 
-#include "sim/improve/genetics/genome.hpp"
+#include "sim/improve/genetics/subject.hpp"
 
 namespace rotor::improve {
 
-// The genetic operators. The same seed and calls give the same genomes, and the target admits each of them.
+// The genetic operators. The same seed and calls give the same genomes, and the subject admits each of them.
 class Breeder {
  public:
-  Breeder(const Target& target, std::uint64_t seed, bool edits_lines)
-      : target_(target), random_(seed), edits_lines_(edits_lines) {}
+  Breeder(Subject subject, std::uint64_t seed, bool edits_lines)
+      : subject_(std::move(subject)), random_(seed), edits_lines_(edits_lines) {}
 
   // One change: a switch flipped, an integer moved, or a patch appended.
   Genome mutate(const Genome& parent);
@@ -25,10 +25,11 @@ class Breeder {
   int below(std::size_t count) { return static_cast<int>(random_() % count); }
 
  private:
+  bool changes_a_line();
   Patch draw_patch();
   int moved(const Switch& which, int value);
 
-  Target target_;
+  Subject subject_;
   std::mt19937_64 random_;
   bool edits_lines_;
 };

@@ -18,6 +18,16 @@ struct Edit {
   bool operator==(const Edit&) const = default;
 };
 
+// Text in place of a stretch of a source. One that replaces nothing gets a line of its own, if it comes first on its
+// line.
+struct Splice {
+  std::size_t begin, end;
+  std::string text;
+};
+
+// A splice that lies within an earlier or longer one is dropped.
+std::vector<Edit> edits_of(std::string_view source, std::vector<Splice> splices);
+
 struct DiffLine {
   enum class Change { none, removed, added };
 
@@ -28,6 +38,8 @@ struct DiffLine {
 
 // Every line of both versions, in order.
 std::vector<DiffLine> diff(std::string_view original, std::span<const Edit> edits);
+// As `patch` and `git apply` read it.
+std::string unified_diff(std::string_view original, std::span<const Edit> edits, std::string_view name);
 std::string edited(std::string_view original, std::span<const Edit> edits);
 
 }  // namespace rotor::improve

@@ -20,7 +20,7 @@ class Compiling : public testing::Test {
 
   Compiled compile(const std::string& program) { return compilers->compile(std::array{program}).front(); }
   static std::string text_of(const Genome& genome, Precision precision = Precision::f32, Form form = {}) {
-    return program_text(genome.source(precision), form);
+    return program_text(Subject(Target{precision}).source(genome), form);
   }
 
   Control control;
@@ -42,7 +42,7 @@ TEST_F(Compiling, NearlyAllMutantsCompile) {
 TEST_F(Compiling, EveryFormOfAnySwitchesCompiles) {
   std::vector<std::string> programs;
   for (const Precision precision : {Precision::f32, Precision::f64}) {
-    Breeder breeder({precision}, 5, false);
+    Breeder breeder(Target{precision}, 5, false);
     for (int form = 0; form < 4; ++form)
       programs.push_back(text_of(breeder.draw(), precision, {form % 2 == 1, form > 1}));
   }

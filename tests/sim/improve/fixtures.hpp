@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "sim/improve/evaluation/evaluator.hpp"
-#include "sim/improve/genetics/genome.hpp"
+#include "sim/improve/genetics/subject.hpp"
 #include "tests/helpers/workers.hpp"
 
 namespace rotor::improve {

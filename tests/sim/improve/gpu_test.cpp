@@ -2,6 +2,7 @@
 #include "sim/cardiac/simulation/simulation.hpp"
 #include "sim/improve/evaluation/gpu_evaluator.hpp"
 #include "sim/improve/evaluation/program.hpp"
+#include "sim/improve/evaluation/serve.hpp"
 #include "sim/improve/evolved_kernel.hpp"
 #include "sim/improve/genetics/breeder.hpp"
 #include "sim/improve/saved_kernel.hpp"
@@ -36,11 +37,12 @@ TEST_F(OnTheGpu, AnySwitchesGiveV5sBits) {
     Breeder breeder(Target::this_gpu(precision), 2, false);
     std::vector<Genome> genomes(1);
     while (genomes.size() < 16) genomes.push_back(breeder.draw());
-    for (const Fitness& fitness : evaluator.evaluate(sources_of(genomes, precision), Effort::quick).results) {
+    for (const Fitness& fitness :
+         evaluator.evaluate(Subject(Target{precision}).sources(genomes), Effort::quick).results) {
       EXPECT_EQ(fitness.verdict.detail, "");
       EXPECT_GT(fitness.rate, 0);
     }
-    EXPECT_EQ(evaluator.validate(genomes[1].source(precision)).detail, "");
+    EXPECT_EQ(evaluator.validate(Subject(Target{precision}).source(genomes[1])).detail, "");
   }
 }
 
@@ -61,7 +63,7 @@ TEST_F(OnTheGpu, WrongAndStrayingMutantsAreCaughtAndRepeatsKnown) {
   genomes.reserve(cases.size());
   for (const auto& [genome, outcome] : cases) genomes.push_back(genome);
   const std::vector<Fitness> results =
-      evaluator_for(Precision::f32).evaluate(sources_of(genomes, Precision::f32), Effort::quick).results;
+      evaluator_for(Precision::f32).evaluate(Subject().sources(genomes), Effort::quick).results;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     EXPECT_EQ(results[i].verdict.outcome, cases[i].second) << i << ": " << results[i].verdict.detail;
     if (cases[i].second == Outcome::crashed) {
@@ -77,7 +79,7 @@ TEST_F(OnTheGpu, ValidationCatchesWhatTheSearchCannotSee) {
   GpuEvaluator evaluator = evaluator_for(Precision::f32);
   // 38 and 512 rows are whole numbers of these tiles.
   const KernelSource lucky =
-      genome_with({{"BLOCK_HEIGHT", 2}}, {erasing(RuleType::condition, "y + j < f.n")}).source(Precision::f32);
+      Subject().source(genome_with({{"BLOCK_HEIGHT", 2}}, {erasing(RuleType::condition, "y + j < f.n")}));
   EXPECT_TRUE(evaluator.evaluate(std::array{lucky}, Effort::quick).results[0].verdict.right());
   EXPECT_THAT(evaluator.validate(lucky).detail, testing::HasSubstr("out of bounds at n = 3"));
 }

@@ -72,7 +72,10 @@ Rates rates_of(const TimeRequest& request) {
   for (const char* name : {"v4", "v5"}) {
     if (!request.with_baselines) break;
     const std::shared_ptr<Stepper> stepper = find_kernel(name).make({});
-    add(stepper->layout(fields.trusted()).steps_per_pass,
+    // Loading the whole grid onto the chip pays only over a long launch.
+    constexpr int long_launch = 2000;
+    const cardiac::KernelLayout layout = stepper->layout(fields.trusted());
+    add(layout.stays_on_chip ? long_launch : layout.steps_per_pass,
         [&, stepper](int steps) { stepper->advance(fields.trusted(), scheme, steps, 0); });
   }
 
