@@ -3,6 +3,7 @@
 #include "sim/cardiac/kernels/block_shape.hpp"
 #include "sim/cardiac/kernels/cpu_options.hpp"
 #include "sim/cardiac/kernels/kernel_table.hpp"
+#include "sim/cardiac/kernels/v5_options.hpp"
 
 // A kernel's back end and the function in its own file that makes it.
 #define ROTOR_ON(backend, make)                  \
@@ -82,8 +83,8 @@ std::vector<KernelInfo> built_in_kernels() {
       made_from("v4t", "v5_tiles.cuh",
                 {"v5", "Many steps a launch",
                  "Cells stay in registers for many steps between trips to memory. The price is a wide halo that is "
-                 "computed twice.",
-                 ROTOR_ON_GPU(make_v5), nullptr, {}, true}),
+                 "computed twice, or a message between tiles at every step.",
+                 ROTOR_ON_GPU(make_v5), nullptr, {&compensation_option}, true}),
   };
   // clang-format on
   for (int i = 0; i < std::ssize(version_names); ++i) {

@@ -14,11 +14,13 @@ ROTOR_CELL V diffuse(V alpha, V minus_sides, V e, V west, V east, V north, V sou
 // lose digits when dt is small. With the square completed no instruction here reads
 // three registers, which would cost a GPU a second cycle.
 template <class V>
-ROTOR_CELL V excite(const Coefficients<V>& c, V e, V r) {
+ROTOR_CELL V growth(const Coefficients<V>& c, V e, V r) {
   const V offset = multiply_add(c.offset_e, e, c.offset_1);
-  const V growth =
-      multiply_add(c.minus_dt, multiply_add(offset, offset, r), c.best_growth);
-  return multiply_add(e, growth, e);
+  return multiply_add(c.minus_dt, multiply_add(offset, offset, r), c.best_growth);
+}
+template <class V>
+ROTOR_CELL V excite(const Coefficients<V>& c, V e, V r) {
+  return multiply_add(e, growth(c, e, r), e);
 }
 
 // R + dt (epsilon + M1 R / (e + M2)) (-R - kk e (e - b - 1)): R moves towards a goal at

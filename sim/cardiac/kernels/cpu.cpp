@@ -1,8 +1,8 @@
 #include "sim/cardiac/kernels/cpu_options.hpp"
 #include "sim/cardiac/kernels/cpu_strip.hpp"
-#include "sim/cardiac/kernels/flush_denormals.hpp"
 #include "sim/cardiac/kernels/kernel_table.hpp"
 #include "sim/cardiac/kernels/kernels.hpp"
+#include "support/flush_denormals.hpp"
 #include "support/thread_team.hpp"
 
 // Cuts the tissue into strips and hands them to threads.
@@ -21,21 +21,23 @@ class Cpu {
   void advance(Fields<Real>& f, const Scheme& scheme, int steps, Surface /*surface*/) {
     const Coefficients<Real> c = fold<Real>(scheme);
     for (const int depth = depth_for(f.n); steps > 0; steps -= depth) {
-      advance_band(f, c, {0, f.n}, std::min(steps, depth), nullptr);
+      advance_band(f, c, {0, 0, f.n, f.n}, std::min(steps, depth), nullptr);
       f.swap();
     }
   }
 
   template <class Real>
-  void advance_band(const Fields<Real>& f, const Coefficients<Real>& c, Band band,
+  void advance_band(const Fields<Real>& f, const Coefficients<Real>& c, Area part,
                     int steps, CUstream_st* /*stream*/) {
-    const int width = strip_width<Real>(f.n), across = divide_up(f.n, width);
-    const int height = strip_height(band.rows(), across, depth_for(f.n));
-    team_.for_each(across * divide_up(band.rows(), height), [&](int strip, int member) {
+    const int columns = part.right - part.left, rows = part.bottom - part.top;
+    const int width = strip_width<Real>(columns), across = divide_up(columns, width);
+    const int height = strip_height(rows, across, depth_for(f.n));
+    team_.for_each(across * divide_up(rows, height), [&](int strip, int member) {
       const FlushDenormals flush;
-      const int left = strip % across * width, top = band.top + strip / across * height;
-      const Area area{left, top, std::min(left + width, f.n),
-                      std::min(top + height, band.bottom)};
+      const int left = part.left + strip % across * width;
+      const int top = part.top + strip / across * height;
+      const Area area{left, top, std::min(left + width, part.right),
+                      std::min(top + height, part.bottom)};
       StripPipeline<Real>(f, area, steps, scratch_[member]).run(c);
     });
   }
@@ -55,7 +57,11 @@ class Cpu {
                      depth,
                      depth,
                      depth};
-    cut.values_moved = cut.values_moved_in_passes();
+    // Only the borders between strips have halos.
+    const auto loaded = [&](int cells, int piece) {
+      return 1 + 2.0 * depth * (divide_up(cells, piece) - 1) / cells;
+    };
+    cut.values_moved = 2 * (loaded(n, width) * loaded(n, cut.height) + 1) / depth;
     return cut;
   }
 

@@ -65,14 +65,15 @@ HWY_INLINE void step_cells(const Coefficients<Real>& scalars, const RowStep<Real
               row.r + x);
   };
 
-  const std::ptrdiff_t lag = std::min(6 * lanes, row.cells);
+  const int cells = round_up(row.cells, lanes);
+  const std::ptrdiff_t lag = std::min(6 * lanes, cells);
   for (std::ptrdiff_t x = 0; x < lag; x += lanes) step_e(x);
 #pragma GCC unroll 4
-  for (std::ptrdiff_t x = lag; x < row.cells; x += lanes) {
+  for (std::ptrdiff_t x = lag; x < cells; x += lanes) {
     step_e(x);
     step_r(x - lag);
   }
-  for (std::ptrdiff_t x = row.cells - lag; x < row.cells; x += lanes) step_r(x);
+  for (std::ptrdiff_t x = cells - lag; x < cells; x += lanes) step_r(x);
 }
 
 template <class Real>

@@ -4,8 +4,8 @@
 
 namespace rotor::cardiac {
 
-// One step of one row. All pointers are aligned to cache lines, and cells is a multiple
-// of row_granule_bytes.
+// One step of one row. All pointers are aligned to cache lines, and there is room for
+// the cells rounded up to row_granule_bytes.
 template <class Real>
 struct RowStep {
   Real* north;  // receives the new E, since nothing needs the row above any more

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cstring>
+#include <algorithm>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -13,7 +14,7 @@ namespace rotor::cardiac {
 // The cpu kernel. A thread streams down a strip of the tissue, and each row passes
 // through a pipeline of time levels that fits in the core's cache: one trip to memory
 // pays for `depth` steps. The strip's outermost cells have no neighbours and go wrong,
-// one more with each step; a halo, mirrored at the tissue's edges, pays for that.
+// one more with each step, which a halo pays for. The tissue's own edges need none.
 template <class Real>
 class StripPipeline {
  public:
@@ -21,16 +22,15 @@ class StripPipeline {
       : f_(f),
         area_(area),
         depth_(depth),
-        cells_(round_up(area.right - area.left + 2 * depth, granule)),
-        row_stride_(
-            cells_ +
-            3 * granule) {  // the row kernel looks one cell back and two vectors ahead
+        left_(std::max(area.left - depth, 0)),
+        cells_(std::min(area.right + depth, f.n) - left_),
+        // The row kernel looks one cell back and two vectors ahead.
+        row_stride_(round_up(cells_, granule) + 3 * granule) {
     const std::size_t rows = 5 * depth + 5;
     unused_ = scratch.reserve<Real>(host_backend(), rows * row_stride_) + granule;
   }
 
   void run(const Coefficients<Real>& c) {
-    const RowKernel<Real> step = best_row_kernel(Real{});
     // A level keeps two rows. When the row below them arrives, it passes the middle one
     // on, a step older.
     std::vector<Real*> north(depth_);
@@ -39,17 +39,14 @@ class StripPipeline {
       north[level] = take_row(), centre[level] = take_rows();
     Row row = take_rows();
 
-    for (int y = area_.top - depth_; y < area_.bottom + depth_; ++y) {
-      load(y, c, row);
-      // Each level needs two rows before it has a result.
-      const int filled = (y - area_.top + depth_) / 2;
+    for (int y = std::max(area_.top - depth_, 0); y < area_.bottom + depth_; ++y) {
+      if (y < f_.n) load(y, c, row);
       for (int level = 0; level < depth_; ++level) {
         Row& middle = centre[level];
         if (f_.n > max_cached_grid) prefetch(y + 1, level);
-        if (level < filled) {
-          step(c, {north[level], middle.e, row.e, middle.r, middle.minus_sides,
-                   middle.near_scar ? middle.alphas : nullptr, cells_});
-        }
+        const int middle_y = y - level - 1, steps_left = depth_ - level - 1;
+        if (middle_y >= std::max(area_.top - steps_left, 0) && middle_y < f_.n)
+          step(c, middle_y, north[level], middle, row.e);
         std::swap(north[level], middle.e);
         std::swap(middle, row);
       }
@@ -73,45 +70,41 @@ class StripPipeline {
             scar ? take_row() : nullptr, false};
   }
 
-  // Calls copy(first cell of the buffer, first column, count) for runs that cover the
-  // strip and its halo.
-  template <class Copy>
-  void for_each_run(Copy copy) const {
-    const int origin = area_.left - depth_, end = area_.right + depth_;
-    const int first = std::max(origin, 0), last = std::min(end, f_.n);
-    copy(first - origin, first, last - first);
-    for (int x = origin; x < first; ++x) copy(x - origin, f_.mirror(x), 1);
-    for (int x = last; x < end; ++x) copy(x - origin, f_.mirror(x), 1);
+  void mirror_ends(Real* e) const { e[-1] = e[1], e[cells_] = e[cells_ - 2]; }
+
+  // Leaves the row's new E in north.
+  void step(const Coefficients<Real>& c, int y, Real* north, const Row& row,
+            const Real* south) const {
+    if (y == 0) std::copy_n(south, cells_, north);
+    if (y == f_.n - 1) south = north;
+    step_row_(c, {north, row.e, south, row.r, row.minus_sides,
+                  row.near_scar ? row.alphas : nullptr, cells_});
+    mirror_ends(north);
   }
 
   void load(int y, const Coefficients<Real>& c, Row& row) const {
-    const std::ptrdiff_t start = f_.index(0, f_.mirror(y));
-    for_each_run([&](int to, int x, int count) {
-      std::memcpy(row.e + to, f_.e + start + x, count * sizeof(Real));
-      std::memcpy(row.r + to, f_.r + start + x, count * sizeof(Real));
-    });
+    const std::ptrdiff_t start = f_.index(left_, y);
+    std::copy_n(f_.e + start, cells_, row.e);
+    std::copy_n(f_.r + start, cells_, row.r);
+    mirror_ends(row.e);
     if (f_.scar == nullptr) return;
 
-    const ScarCode* const codes = f_.scar + start;
+    const std::span<const ScarCode> codes(f_.scar + start, cells_);
     ScarCode unusual = 0;
-    for_each_run([&](int, int x, int count) {
-      for (int i = 0; i < count; ++i) unusual |= codes[x + i] ^ all_sides_open;
-    });
+    for (const ScarCode code : codes) unusual |= code ^ all_sides_open;
     row.near_scar = unusual != 0;
     if (!row.near_scar) return;
-    for_each_run([codes, alpha = c.alpha, sides = row.minus_sides, alphas = row.alphas](
-                     int to, int x, int count) {
-      for (int i = 0; i < count; ++i) {
-        sides[to + i] = -Real(codes[x + i]);
-        alphas[to + i] = codes[x + i] >= scar_flag ? 0 : alpha;
-      }
+    std::ranges::transform(codes, row.minus_sides,
+                           [](ScarCode code) { return -Real(code); });
+    std::ranges::transform(codes, row.alphas, [alpha = c.alpha](ScarCode code) {
+      return code >= scar_flag ? 0 : alpha;
     });
   }
 
   // Rows of a strip lie too far apart for the hardware to foresee. Each level asks for
   // its share of the next ones.
   void prefetch(int y, int level) const {
-    const std::ptrdiff_t in = f_.index(std::max(area_.left - depth_, 0), f_.mirror(y));
+    const std::ptrdiff_t in = f_.index(left_, std::min(y, f_.n - 1));
     const std::ptrdiff_t out =
         f_.index(area_.left, std::max(y - 1 - depth_, area_.top));
     for (int x = level * granule; x <= cells_; x += depth_ * granule) {
@@ -123,14 +116,16 @@ class StripPipeline {
   }
 
   void store(int y, const Row& row) const {
-    const std::size_t bytes = (area_.right - area_.left) * sizeof(Real);
-    std::memcpy(f_.e_next + f_.index(area_.left, y), row.e + depth_, bytes);
-    std::memcpy(f_.r_next + f_.index(area_.left, y), row.r + depth_, bytes);
+    const int halo = area_.left - left_, width = area_.right - area_.left;
+    std::copy_n(row.e + halo, width, f_.e_next + f_.index(area_.left, y));
+    std::copy_n(row.r + halo, width, f_.r_next + f_.index(area_.left, y));
   }
 
+  RowKernel<Real> step_row_ = best_row_kernel(Real{});
   Fields<Real> f_;
   Area area_;
   int depth_;
+  int left_;  // of the halo
   int cells_;
   int row_stride_;
   Real* unused_;

@@ -40,6 +40,11 @@ const KernelInfo* emulation_of(std::string_view name) {
   return nullptr;
 }
 
+bool runs_here(const KernelInfo& kernel) {
+  return kernel.unavailable_reason(Precision::f32).empty() ||
+         kernel.unavailable_reason(Precision::f64).empty();
+}
+
 }  // namespace
 
 std::string KernelInfo::unavailable_reason(Precision precision) const {
@@ -60,6 +65,13 @@ void register_kernel(KernelInfo kernel) {
   registry().with([&](Registry& all) { all.add(std::move(kernel)); });
 }
 
+void withdraw_kernel(std::string_view name) {
+  registry().with([&](Registry& all) {
+    std::erase_if(all.table,
+                  [&](const KernelInfo& kernel) { return kernel.name == name; });
+  });
+}
+
 const KernelInfo& find_kernel(std::string_view name) {
   if (name == "auto") name = gpu_backend().unavailable_reason().empty() ? "v5" : "cpu";
   std::string known;
@@ -67,6 +79,12 @@ const KernelInfo& find_kernel(std::string_view name) {
     if (kernel.name == name) return kernel;
     if (!kernel.is_emulated()) known += kernel.name + ", ";
   }
+  const KernelInfo* const withdrawn = registry().with([&](const Registry& all) {
+    const auto last = std::ranges::find(all.entries.rbegin(), all.entries.rend(), name,
+                                        &KernelInfo::name);
+    return last != all.entries.rend() ? &*last : nullptr;
+  });
+  if (withdrawn != nullptr) return *withdrawn;
   refuse("there is no kernel '{}'; choose from {}auto", name, known);
 }
 
@@ -103,9 +121,8 @@ KernelTable offered_kernels() {
   for (const KernelInfo& kernel : kernel_table()) {
     if (kernel.is_emulated()) continue;
     const KernelInfo* const emulated = emulation_of(kernel.name);
-    const bool stands_in = emulated != nullptr &&
-                           !kernel.unavailable_reason().empty() &&
-                           emulated->unavailable_reason().empty();
+    const bool stands_in =
+        emulated != nullptr && !runs_here(kernel) && runs_here(*emulated);
     offered.emplace_back(stands_in ? *emulated : kernel);
   }
   return offered;

@@ -26,7 +26,11 @@ struct KernelInfo {
   // The GPU version whose PTX it runs on the processor. No speed is claimed for such a
   // kernel.
   std::string emulates = {};
+  // Its kernels' source, if it comes from a user's file. It then knows nothing of
+  // scars.
+  std::shared_ptr<const std::string> users_text = nullptr;
 
+  bool is_a_users() const { return users_text != nullptr; }
   bool is_emulated() const { return !emulates.empty(); }
   // "v3" for both v3 and its emulation.
   const std::string& version() const { return is_emulated() ? emulates : name; }
@@ -44,6 +48,8 @@ KernelTable kernel_table();
 std::vector<KernelInfo> built_in_kernels();
 // From any thread, at any time. It takes the place of a kernel of the same name.
 void register_kernel(KernelInfo kernel);
+// Takes it out of the table. It can still be found, for a simulation that runs it.
+void withdraw_kernel(std::string_view name);
 
 // "auto" is the fastest at hand. Throws InputError for an unknown name.
 const KernelInfo& find_kernel(std::string_view name);

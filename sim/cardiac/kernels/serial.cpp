@@ -1,5 +1,5 @@
-#include "sim/cardiac/kernels/flush_denormals.hpp"
 #include "sim/cardiac/kernels/kernels.hpp"
+#include "support/flush_denormals.hpp"
 
 namespace rotor::cardiac {
 namespace {

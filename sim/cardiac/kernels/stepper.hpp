@@ -34,15 +34,13 @@ struct KernelLayout {
   std::optional<Resources> resources;  // for GPU kernels
   std::shared_ptr<const std::string>
       main_text;  // of sources.front(), if that lies elsewhere
-  std::vector<int>
-      bottoms;  // of the pieces from the top down, if they differ in height
+  // Where the pieces end, from the left and from the top, if they differ in size.
+  std::vector<int> rights, bottoms;
+  bool stays_on_chip = false;  // for a launch of any length, but for the pieces' rims
 
-  // The first row of the piece that holds this one, and the row after its last.
-  std::pair<int, int> piece_around(int row) const {
-    if (bottoms.empty()) return {row / height * height, (row / height + 1) * height};
-    const auto bottom = std::upper_bound(bottoms.begin(), bottoms.end() - 1, row);
-    return {bottom == bottoms.begin() ? 0 : bottom[-1], *bottom};
-  }
+  // The first column or row of the piece that holds this one, and that after its last.
+  std::pair<int, int> columns_around(int x) const { return around(x, width, rights); }
+  std::pair<int, int> rows_around(int y) const { return around(y, height, bottoms); }
 
   double area_with_halo() const {
     return (width + 2.0 * halo_x) * (height + 2.0 * halo_y);
@@ -50,6 +48,13 @@ struct KernelLayout {
   // For a kernel whose every pass loads each piece with its halo and stores it without.
   double values_moved_in_passes() const {
     return 2 * (area_with_halo() / width / height + 1) / steps_per_pass;
+  }
+
+ private:
+  static std::pair<int, int> around(int i, int size, const std::vector<int>& ends) {
+    if (ends.empty()) return {i / size * size, (i / size + 1) * size};
+    const auto end = std::upper_bound(ends.begin(), ends.end() - 1, i);
+    return {end == ends.begin() ? 0 : end[-1], *end};
   }
 };
 

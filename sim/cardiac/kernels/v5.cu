@@ -1,81 +1,11 @@
 #include "sim/cardiac/kernels/cuda/resources.hpp"
 #include "sim/cardiac/kernels/kernels.hpp"
-#include "sim/cardiac/kernels/v5_plan.hpp"
-#include "sim/cardiac/kernels/v5_strips.cuh"
-#include "sim/cardiac/kernels/v5_tiles.cuh"
+#include "sim/cardiac/kernels/v5_forms.cuh"
+#include "sim/cardiac/kernels/v5_options.hpp"
 
-// Compiles v5's two kernels in a few forms and launches the one that v5_plan picks.
+// Launches the kernel that v5_plan picks.
 namespace rotor::cardiac {
 namespace {
-
-template <class Real>
-struct Forms {
-  std::vector<TileForm> tiles;
-  std::vector<void (*)(Fields<Real>, Coefficients<Real>, Band, int, int, Surface)>
-      tile_kernels;
-  int leftover_form = 0;  // takes the steps that do not fill a pass of the strips
-  std::vector<StripForm> strips;
-  std::vector<void (*)(Fields<Real>, Coefficients<Real>, Band, int, Surface)>
-      strip_kernels;
-  bool overlaps_launches = false;
-
-  template <bool Scars, int Columns, int Rows, int MaxWarps>
-  void add_tile() {
-    tiles.push_back({Columns, Rows, MaxWarps, int(sizeof(Rims<Real, Columns>))});
-    tile_kernels.push_back(advance_tiles<Real, Columns, Rows, Scars, MaxWarps>);
-    allow_shared_memory(tile_kernels.back(),
-                        MaxWarps * tiles.back().shared_bytes_a_warp);
-  }
-
-  template <bool Scars, int Columns, int Levels, int Blocks>
-  void add_strip() {
-    using Form = Strip<Real, Columns, Levels, Scars>;
-    strips.push_back({Form::depth, Form::halo, Form::width, Blocks,
-                      int(sizeof(typename Form::RowBuffers))});
-    strip_kernels.push_back(advance_strips<Real, Columns, Levels, Scars, Blocks>);
-    allow_shared_memory(strip_kernels.back(), strips.back().shared_bytes);
-    // Code compiled for an older card does not wait for the launch before it, even on a
-    // newer one.
-    cudaFuncAttributes attributes{};
-    ROTOR_CUDA(cudaFuncGetAttributes(&attributes, strip_kernels.back()));
-    overlaps_launches = attributes.ptxVersion >= 90;
-  }
-
-  template <class Kernel>
-  static void allow_shared_memory(Kernel* kernel, int bytes) {
-    if (bytes > int(gpu::device().shared_memory_per_block)) return;
-    ROTOR_CUDA(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                    bytes));
-  }
-};
-
-template <class Real, bool Scars>
-Forms<Real> compile_forms() {
-  Forms<Real> forms;
-  forms.template add_tile<Scars, 2, 4, 16>();
-  forms.template add_tile<Scars, 2, 8, 16>();
-  if constexpr (sizeof(Real) == 4) {
-    forms.template add_tile<Scars, 4, 11, 8>();
-    if constexpr (!Scars) forms.template add_tile<Scars, 4, 11, 12>();
-    forms.leftover_form = 2;
-    forms.template add_strip<Scars, 8, 3, 3>();
-    forms.template add_strip<Scars, 4, 3, 4>();
-  } else {
-    forms.template add_tile<Scars, 1, 3, 16>();
-    forms.template add_tile<Scars, 4, 7, 12>();
-    forms.leftover_form = 1;
-    forms.template add_strip<Scars, 4, Scars ? 2 : 3, 3>();
-    forms.template add_strip<Scars, 2, 1, 4>();
-  }
-  return forms;
-}
-
-template <class Real>
-const Forms<Real>& forms_for(const Grid<Real>& grid) {
-  static const Forms<Real> plain = compile_forms<Real, false>(),
-                           scarred = compile_forms<Real, true>();
-  return grid.scar != nullptr ? scarred : plain;
-}
 
 // The rows that a launch computes, and where it waits for its turn.
 struct Queue {
@@ -85,6 +15,28 @@ struct Queue {
 
 struct V5 {
   gpu::Device card;
+  bool compensation_wanted = false;
+
+  // Only strips compensate, and they need a grid wider than their halo.
+  template <class Real>
+  bool compensates(const Grid<Real>& grid) const {
+    return compensation_wanted && sizeof(Real) == 4 && grid.n > lanes / 2;
+  }
+
+  template <class Real>
+  const Forms<Real>& forms_for(const Grid<Real>& grid) const {
+    if constexpr (sizeof(Real) == 4) {
+      if (compensates(grid)) return compensated_forms_for(grid);
+    }
+    return usual_forms_for(grid);
+  }
+
+  template <class Real>
+  ResidentPlan resident_plan(const Grid<Real>& grid) const {
+    if (compensates(grid)) return {};
+    const Forms<Real>& forms = forms_for(grid);
+    return plan_resident(card, forms.tiles, forms.framed, grid.n, sizeof(Real));
+  }
 
   template <class Real>
   void advance(Fields<Real>& f, const Scheme& scheme, int steps,
@@ -92,7 +44,9 @@ struct V5 {
     const Forms<Real>& forms = forms_for<Real>(f);
     const Coefficients<Real> c = fold<Real>(scheme);
     const Queue all{{0, f.n}, cudaStreamPerThread};
-    if (const auto tiles = plan_resident_tiles(card, forms.tiles, f.n, sizeof(Real))) {
+    const auto [tiles, framed] = resident_plan<Real>(f);
+    if (framed) return launch_framed(forms, *framed, f, c, steps, surface);
+    if (tiles) {
       launch_tiles(forms, *tiles, f, c, all, steps, surface);
       if (divide_up(steps, tiles->depth) % 2 != 0) f.swap();
       return;
@@ -110,21 +64,21 @@ struct V5 {
   }
 
   template <class Real>
-  void advance_band(const Fields<Real>& f, const Coefficients<Real>& c, Band band,
+  void advance_band(const Fields<Real>& f, const Coefficients<Real>& c, Area rows,
                     int steps, cudaStream_t stream) const {
+    const Band band{rows.top, rows.bottom};
     const Forms<Real>& forms = forms_for<Real>(f);
     const StripPlan plan =
         plan_strips(card, forms.strips, f.n, band.rows(), sizeof(Real));
     const StripForm& form = forms.strips[plan.form];
     // The stream may belong to another card, which has to allow the memory too.
     if (steps == form.depth) {
-      forms.allow_shared_memory(forms.strip_kernels[plan.form], form.shared_bytes);
+      allow_shared_memory(forms.strip_kernels[plan.form], form.shared_bytes);
       return launch_strips(forms, plan, f, c, {band, stream}, 0);
     }
     const TilePlan tiles = plan_one_round(forms.tiles, forms.leftover_form, steps);
-    forms.allow_shared_memory(
-        forms.tile_kernels[tiles.form],
-        tiles.warps * forms.tiles[tiles.form].shared_bytes_a_warp);
+    allow_shared_memory(forms.tile_kernels[tiles.form],
+                        tiles.warps * forms.tiles[tiles.form].shared_bytes_a_warp);
     launch_tiles(forms, tiles, f, c, {band, stream}, steps, 0);
   }
 
@@ -143,6 +97,23 @@ struct V5 {
         steps > plan.depth ? 1U : 0U};
     ROTOR_CUDA(cudaLaunchKernelEx(&config, forms.tile_kernels[plan.form], f, c,
                                   queue.band, plan.depth, steps, surface));
+  }
+
+  template <class Real>
+  void launch_framed(const Forms<Real>& forms, const FramedPlan& plan,
+                     const Fields<Real>& f, const Coefficients<Real>& c, int steps,
+                     Surface surface) const {
+    const FramedForm& form = forms.framed[plan.form];
+    cudaLaunchAttribute all_at_once{cudaLaunchAttributeCooperative};
+    all_at_once.val.cooperative = 1;
+    const cudaLaunchConfig_t config{dim3(plan.tiles.x, plan.tiles.y),
+                                    dim3(lanes, form.patch.threads / lanes),
+                                    std::size_t(form.shared_bytes),
+                                    cudaStreamPerThread,
+                                    &all_at_once,
+                                    1};
+    ROTOR_CUDA(cudaLaunchKernelEx(&config, forms.framed_kernels[plan.form], f, c, steps,
+                                  surface));
   }
 
   template <class Real>
@@ -169,27 +140,52 @@ struct V5 {
   template <class Real>
   KernelLayout layout(const Grid<Real>& grid) const {
     const Forms<Real>& forms = forms_for(grid);
-    if (const auto plan =
-            plan_resident_tiles(card, forms.tiles, grid.n, sizeof(Real))) {
-      KernelLayout tile{
-          {"v5_tiles.cuh", "v5_row.cuh", "v5_lane.cuh", "cell_update.inl"},
-          "tile",
-          plan->width,
-          plan->height,
-          plan->halo_x,
-          plan->depth,
-          plan->depth};
-      // A round loads the halo and stores the rim; the rest never leaves the registers.
-      const double core = std::max(0, tile.width - 2 * tile.halo_x) *
-                          std::max(0, tile.height - 2 * tile.halo_y);
-      tile.values_moved =
-          2 * (tile.area_with_halo() - core) / (tile.width * tile.height * plan->depth);
-      tile.resources =
-          resources_of(forms.tile_kernels[plan->form], plan->warps * lanes,
-                       plan->warps * forms.tiles[plan->form].shared_bytes_a_warp);
-      return tile;
-    }
-    return band_layout(grid, grid.n);
+    const auto [tiles, framed] = resident_plan<Real>(grid);
+    return framed  ? framed_layout(forms, *framed, grid.n)
+           : tiles ? tile_layout(forms, *tiles)
+                   : band_layout(grid, grid.n);
+  }
+
+  template <class Real>
+  static KernelLayout tile_layout(const Forms<Real>& forms, const TilePlan& plan) {
+    KernelLayout tile{{"v5_tiles.cuh", "v5_row.cuh", "v5_lane.cuh", "cell_update.inl"},
+                      "tile",
+                      plan.width,
+                      plan.height,
+                      plan.halo_x,
+                      plan.depth,
+                      plan.depth};
+    // A round loads the halo and stores the rim; the rest never leaves the registers.
+    const double core = std::max(0, tile.width - 2 * tile.halo_x) *
+                        std::max(0, tile.height - 2 * tile.halo_y);
+    tile.values_moved =
+        2 * (tile.area_with_halo() - core) / (tile.width * tile.height * plan.depth);
+    tile.resources =
+        resources_of(forms.tile_kernels[plan.form], plan.warps * lanes,
+                     plan.warps * forms.tiles[plan.form].shared_bytes_a_warp);
+    return tile;
+  }
+
+  template <class Real>
+  static KernelLayout framed_layout(const Forms<Real>& forms, const FramedPlan& plan,
+                                    int n) {
+    const auto& [patch, shared_bytes] = forms.framed[plan.form];
+    KernelLayout tile{{"v5_framed_tiles.cuh", "v5_patch.cuh", "v5_frame.cuh",
+                       "v5_row.cuh", "cell_update.inl"},
+                      "tile",
+                      n / plan.tiles.x,
+                      n / plan.tiles.y};
+    tile.stays_on_chip = true;
+    for (int x = 0; x < plan.tiles.x; ++x)
+      tile.rights.push_back(TileSpan::of(x, plan.tiles.x, n, patch.columns).end());
+    for (int y = 0; y < plan.tiles.y; ++y)
+      tile.bottoms.push_back(TileSpan::of(y, plan.tiles.y, n, patch.rows).end());
+    // Across each border between tiles, two messages of two values are sent and
+    // fetched.
+    tile.values_moved = 8.0 * (plan.tiles.x + plan.tiles.y - 2) / n;
+    tile.resources =
+        resources_of(forms.framed_kernels[plan.form], patch.threads, shared_bytes);
+    return tile;
   }
 
   template <class Real>
@@ -205,6 +201,7 @@ struct V5 {
         form.halo_x,
         form.depth,
         form.depth};
+    if (compensates(grid)) strip.sources.emplace_back("v5_compensated.cuh");
     strip.values_moved = strip.values_moved_in_passes();
     strip.resources = resources_of(forms.strip_kernels[plan.form],
                                    (strip_workers + 1) * lanes, form.shared_bytes);
@@ -217,8 +214,9 @@ struct V5 {
 std::unique_ptr<Stepper> make_v5_for(const gpu::Device& card) {
   return std::make_unique<StepperOf<V5>>(card);
 }
-std::unique_ptr<Stepper> make_v5(const Setup& /*setup*/) {
-  return make_v5_for(gpu::device());
+std::unique_ptr<Stepper> make_v5(const Setup& setup) {
+  return std::make_unique<StepperOf<V5>>(gpu::device(),
+                                         setup.get(compensation_option) != 0);
 }
 std::unique_ptr<BandKernel> make_v5_bands(const gpu::Device& card) {
   return std::make_unique<BandKernelOf<V5>>(card);

@@ -4,18 +4,11 @@
 
 namespace rotor::cardiac {
 
-// Makes the compiler keep a value in a register, and neither recompute it nor build on
-// it ahead of time.
-template <class T>
-ROTOR_CELL void pin(T& value) {
-  asm volatile("" : "+r"(value));
-}
-
 // A lane's way into memory. Beyond an edge it loads the mirror image, which evolves
 // exactly as ghost cells would, however many steps it is kept.
 template <class Real, int Columns, bool Scars>
 struct Lane {
-  using Cells = Row<Real, Columns, Scars>;
+  using Cells = Row<Real, Columns>;
   using Values = Pack<Real, Columns>;
 
   Fields<Real>
@@ -56,18 +49,13 @@ struct Lane {
   }
 
   template <bool Inside>
-  ROTOR_CELL Cells load_as(int offset) const {
-    Cells row{};
+  ROTOR_CELL void load_all(int offset, Cells& row, ScarCodes<Columns>& codes) const {
     load_values<Inside>(offset, row);
-    if constexpr (Scars) {
-      const Pack<ScarCode, Columns> codes = gather<Inside>(f.scar, offset);
-      memcpy(&row.scar_codes, &codes, Columns);
-    }
-    return row;
+    if (Scars) codes = ScarCodes<Columns>(gather<Inside>(f.scar, offset).at);
   }
 
-  ROTOR_CELL Cells load(int offset) const {
-    return inside ? load_as<true>(offset) : load_as<false>(offset);
+  ROTOR_CELL void load(int offset, Cells& row, ScarCodes<Columns>& codes) const {
+    inside ? load_all<true>(offset, row, codes) : load_all<false>(offset, row, codes);
   }
 
   // The last lane of a row may write into its padding.
@@ -81,11 +69,12 @@ struct Lane {
     }
   }
 
-  ROTOR_CELL void draw(Surface surface, int y, const Cells& row) const {
+  ROTOR_CELL void draw(Surface surface, int y, const Cells& row,
+                       ScarCodes<Columns> codes) const {
 #pragma unroll
     for (int i = 0; i < Columns; ++i) {
       if (x + i < f.n)
-        write_texel(surface, x + i, y, row.e.at[i], row.r.at[i], row.scar_code(i));
+        write_texel(surface, x + i, y, row.e.at[i], row.r.at[i], codes[i]);
     }
   }
 };

@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 
+#include "sim/cardiac/kernels/v5_frame_map.hpp"
 #include "sim/gpu/device.hpp"
 
 // Chooses v5's strategy and its sizes from the card's properties. Costs are in cycles,
@@ -24,6 +25,18 @@ struct TilePlan {
   int halo_x;
   int width;
   int height;
+  double cycles_a_step = 0;
+};
+
+struct FramedForm {
+  PatchForm patch;
+  int shared_bytes;
+};
+
+struct FramedPlan {
+  int form;
+  Coordinates tiles;  // across and down
+  double cycles_a_step;
 };
 
 // A compiled form of the strip kernel.
@@ -33,6 +46,7 @@ struct StripForm {
   int width;
   int max_blocks;  // on one multiprocessor
   int shared_bytes;
+  int least_height = 0;  // under which a narrower form is faster
 };
 
 struct StripPlan {
@@ -45,10 +59,22 @@ struct StripPlan {
 std::optional<TilePlan> plan_resident_tiles(const gpu::Device& card,
                                             std::span<const TileForm> forms, int n,
                                             int real_bytes);
+// The same with framed tiles.
+std::optional<FramedPlan> plan_framed_tiles(const gpu::Device& card,
+                                            std::span<const FramedForm> forms, int n);
+// The faster of the two, if either fits.
+struct ResidentPlan {
+  std::optional<TilePlan> tiles;
+  std::optional<FramedPlan> framed;
+};
+ResidentPlan plan_resident(const gpu::Device& card,
+                           std::span<const TileForm> tile_forms,
+                           std::span<const FramedForm> framed_forms, int n,
+                           int real_bytes);
 // Tiles for one round of a few steps on a grid of any size.
 TilePlan plan_one_round(std::span<const TileForm> forms, int form, int steps);
-// Takes two forms: a large one, and a small one for short strips and lesser cards.
-// The strips cover so many rows of n cells.
+// Takes forms from the widest to the narrowest, which suits any card. The strips cover
+// so many rows of n cells.
 StripPlan plan_strips(const gpu::Device& card, std::span<const StripForm> forms, int n,
                       int rows, int real_bytes);
 inline StripPlan plan_strips(const gpu::Device& card, std::span<const StripForm> forms,

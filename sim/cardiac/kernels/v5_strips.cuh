@@ -9,22 +9,26 @@ inline constexpr int strip_workers = 4;
 // After three rows, a level's values are back in the registers they began in.
 inline constexpr int batch_rows = 3;
 
-// v5 on a large grid. A block streams down a strip of the tissue as a pipeline:
-// each worker warp takes a row Levels steps further in registers and passes it on, and
-// one more warp does all loading and storing. One trip to memory pays
-// for 4 x Levels steps.
-template <class Real, int Columns, int Levels, bool Scars>
+// v5 on a grid too large for the chip. A block streams down a strip of the tissue as a
+// pipeline: each worker warp takes a row Levels steps further in registers and passes
+// it on, and one more warp does all loading and storing. One trip to memory pays for
+// 4 x Levels steps.
+template <class Real, int Columns, int Levels, bool Scars, class Buffer>
 struct Strip {
   static constexpr int depth = strip_workers * Levels;
   static constexpr int halo = round_up(depth, Pack<Real, Columns>::piece);
   static constexpr int width = lanes * Columns - 2 * halo;
 
-  using Cells = Row<Real, Columns, Scars>;
-  // Worker w empties buffer w and fills buffer w + 1. Two sets in turn need only one
-  // barrier a batch.
-  using RowBuffers = RowBuffer<Real, Columns, Scars>[2][strip_workers + 1][batch_rows];
+  using Cells = typename Buffer::Cells;
+  struct Shared {
+    // Worker w empties buffer w and fills buffer w + 1. Two sets in turn need only one
+    // barrier a batch.
+    Buffer buffers[2][strip_workers + 1][batch_rows];
+    ScarRing<Columns, Scars ? 32 : 1> scars;
+  };
+  static_assert(depth + (strip_workers + 2) * batch_rows <= 32, "rows on their way");
 
-  RowBuffers& buffers;
+  Shared& shared;
   int top;
   int rows;
 
@@ -37,14 +41,13 @@ struct Strip {
   ROTOR_CELL void load_and_store(const Fields<Real>& f, Surface surface) const {
     const int left = int(blockIdx.x) * width;
     const MemoryWarp<Real, Columns, Scars> memory_warp(f, left, min(left + width, f.n),
-                                                       halo);
+                                                       halo, top);
     // In flight while a batch is computed.
     typename MemoryWarp<Real, Columns, Scars>::Load loads[batch_rows] = {};
     const auto load = [&](int batch) {
 #pragma unroll
       for (int i = 0; i < batch_rows; ++i)
-        memory_warp.load(top + min(batch * batch_rows + i - depth, rows + depth),
-                         loads[i]);
+        memory_warp.load(min(batch * batch_rows + i - depth, rows + depth), loads[i]);
     };
 #if __CUDA_ARCH__ >= 900
     // This launch may have started while the one before it drained.
@@ -54,16 +57,24 @@ struct Strip {
 #pragma unroll 1
     for (int batch = 0; batch <= batches(strip_workers); ++batch) {
 #pragma unroll
-      for (int i = 0; i < batch_rows; ++i)
-        memory_warp.deliver(loads[i], buffers[~batch & 1][0][i]);
+      for (int i = 0; i < batch_rows; ++i) {
+        const int number = batch * batch_rows + i;
+        memory_warp.deliver(loads[i], shared.buffers[~batch & 1][0][i],
+                            shared.scars.row(number));
+        if (Scars) shared.scars.note_scar(number);
+      }
       load(batch + 1);
+      const int first = (batch - strip_workers - 1) * batch_rows - 2 * depth;
+      auto& finished = shared.buffers[batch & 1][strip_workers];
 #pragma unroll
       for (int i = 0; i < batch_rows; ++i) {
-        const int y = (batch - strip_workers - 1) * batch_rows + i - 2 * depth;
-        if (y < 0 || y >= rows) continue;
-        memory_warp.store(top + y, buffers[batch & 1][strip_workers][i]);
-        if (surface != 0)
-          memory_warp.draw(top + y, buffers[batch & 1][strip_workers][i], surface);
+        if (unsigned(first + i) < rows) memory_warp.store(first + i, finished[i]);
+      }
+      if (surface != 0) {
+#pragma unroll 1
+        for (int y = max(first, 0); y < min(first + batch_rows, rows); ++y)
+          memory_warp.draw(y, finished[y - first], shared.scars.row(y + depth),
+                           surface);
       }
       block_barrier();
     }
@@ -76,23 +87,37 @@ struct Strip {
     Pack<Real, Columns> north[Levels] = {};
     Cells centre[Levels] = {};
 
+    // `codes(i)` are those of the row that came i after the batch's first.
+    const auto take_batch = [&](int batch, auto codes) {
+#pragma unroll
+      for (int i = 0; i < batch_rows; ++i) {
+        Cells row = shared.buffers[batch & 1][worker][i].read();
+#pragma unroll
+        for (int level = 0; level < Levels; ++level) {
+          const Cells older =
+              centre[level].stepped(c, codes(i - 1 - level), north[level], row.e);
+          north[level] = centre[level].e;
+          centre[level] = row;
+          row = older;
+        }
+        shared.buffers[~batch & 1][worker + 1][i].write(row);
+      }
+    };
+
+    for (int i = 0; i < 2 * batch_rows && worker == 0; ++i)
+      shared.buffers[i % 2][0][i / 2].prepare_for_loads();
+
     // Each level spoils two more of the leading rows, so later workers can start later.
     int batch = 0;
     for (; batch < worker + 1 + 2 * worker * Levels / batch_rows; ++batch)
       block_barrier();
 #pragma unroll 1
     for (const int end = batches(worker + 1); batch < end; ++batch) {
-#pragma unroll
-      for (int i = 0; i < batch_rows; ++i) {
-        Cells row = buffers[batch & 1][worker][i].read();
-#pragma unroll
-        for (int level = 0; level < Levels; ++level) {
-          const Cells older = centre[level].stepped(c, north[level], row.e);
-          north[level] = centre[level].e;
-          centre[level] = row;
-          row = older;
-        }
-        buffers[~batch & 1][worker + 1][i].write(row);
+      const int first = (batch - worker - 1) * batch_rows - worker * Levels;
+      if (Scars && shared.scars.any_scar(first - Levels, Levels + batch_rows - 1)) {
+        take_batch(batch, [&](int i) { return shared.scars.of_lane(first + i); });
+      } else {
+        take_batch(batch, [](int) { return ScarCodes<Columns>(); });
       }
       block_barrier();
     }
@@ -100,14 +125,14 @@ struct Strip {
   }
 };
 
-template <class Real, int Columns, int Levels, bool Scars, int Blocks>
+template <class Real, int Columns, int Levels, bool Scars, int Blocks, class Buffer>
 __global__ void __launch_bounds__((strip_workers + 1) * lanes, Blocks)
     advance_strips(const __grid_constant__ Fields<Real> f, Coefficients<Real> c,
                    Band band, int height, Surface surface) {
-  using ThisStrip = Strip<Real, Columns, Levels, Scars>;
+  using ThisStrip = Strip<Real, Columns, Levels, Scars, Buffer>;
   extern __shared__ __align__(16) char shared[];
   const int top = band.top + int(blockIdx.y) * height;
-  const ThisStrip strip{*reinterpret_cast<typename ThisStrip::RowBuffers*>(shared), top,
+  const ThisStrip strip{*reinterpret_cast<typename ThisStrip::Shared*>(shared), top,
                         min(height, band.bottom - top)};
   const int warp = warp_index();
   if (warp == strip_workers) {

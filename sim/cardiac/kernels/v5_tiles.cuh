@@ -35,11 +35,12 @@ __global__ void __launch_bounds__(MaxWarps* lanes, 1)
   // needs fresh values after a round.
   unsigned owned = 0, traded = 0, stale = 0;
   int offsets[Rows];
-  Row<Real, Columns, Scars> rows[Rows];
+  Row<Real, Columns> rows[Rows];
+  ScarCodes<Columns> codes[Rows];
 #pragma unroll
   for (int i = 0; i < Rows; ++i) {
     offsets[i] = lane.row_offset(y + i);
-    rows[i] = lane.load(offsets[i]);
+    lane.load(offsets[i], rows[i], codes[i]);
     const bool own = x >= left && x < right && y + i >= top && y + i < bottom;
     const int from_rim =
         min(min(x - left, right - x - Columns), min(y + i - top, bottom - 1 - y - i));
@@ -62,9 +63,10 @@ __global__ void __launch_bounds__(MaxWarps* lanes, 1)
 #pragma unroll
     for (int i = 0; i < Rows; ++i) {
       // Decoded once and for all, the codes would not fit in the registers.
-      if (Scars && sizeof(Values) > 16) pin(rows[i].scar_codes);
+      if (Scars && sizeof(Values) > 16) pin(codes[i].words[0]);
       const Values centre = rows[i].e;
-      rows[i] = rows[i].stepped(c, north, i + 1 < Rows ? rows[i + 1].e : below);
+      rows[i] =
+          rows[i].stepped(c, codes[i], north, i + 1 < Rows ? rows[i + 1].e : below);
       north = centre;
     }
     post_rims(set ^ 1);
@@ -113,7 +115,7 @@ __global__ void __launch_bounds__(MaxWarps* lanes, 1)
   if (surface == 0) return;
 #pragma unroll
   for (int i = 0; i < Rows; ++i) {
-    if (owned >> i & 1) lane.draw(surface, y + i, rows[i]);
+    if (owned >> i & 1) lane.draw(surface, y + i, rows[i], codes[i]);
   }
 }
 

@@ -1,6 +1,8 @@
 #include "rotor_build.hpp"
 #include "sim/cardiac/kernels/kernels.hpp"
+#include "sim/cardiac/kernels/v5_options.hpp"
 #include "sim/cardiac/kernels/v5_plan.hpp"
+#include "sim/cardiac/measure/rounding.hpp"
 #include "tests/sim/cardiac/fixtures.hpp"
 #include "tests/sim/cardiac/plain_step.hpp"
 
@@ -37,7 +39,8 @@ TEST(V5, EqualsAPlainKernelBitForBitOnSmallGrids) {
 
 TEST(V5, EqualsAPlainKernelBitForBitOnLargeGrids) {
   SKIP_WITHOUT_GPU();
-  expect_plain_bits(*find_kernel("v5").make({}), {701, 1001, 1203, 1395, 3021}, {35});
+  expect_plain_bits(*find_kernel("v5").make({}), {701, 1001, 1395, 1502, 1778, 2048, 3021}, {35});
+  expect_plain_bits(*find_kernel("v5").make({}), {512, 1027}, {1, 2, 1000});
 }
 
 TEST(V5, EqualsAPlainKernelBitForBitAsALesserCardRunsIt) {
@@ -50,7 +53,34 @@ TEST(V5, EqualsAPlainKernelBitForBitAsALesserCardRunsIt) {
     lesser = gpu::device();
     lesser.multiprocessors = 1;
     expect_plain_bits(*make_v5_for(lesser), {209, 233, 467}, {1, 24, 29});
+    // Without the shared memory for framed tiles, the large forms of the other tiles are used.
+    lesser = gpu::device();
+    lesser.shared_memory_per_block = turing_card().shared_memory_per_block;
+    expect_plain_bits(*make_v5_for(lesser), {701, 1001, 1203}, {35});
   }
+}
+
+TEST(V5, ComputesTheSameModelWhenItCompensates) {
+  SKIP_WITHOUT_GPU();
+  const cardiac::Setup compensated = cardiac::Setup{"v5"}.with(compensation_option, 1);
+  for (const int n : {7, 17, 201, 2603}) {
+    for (const bool scars : {false, true}) {
+      const Tissue start = noisy_tissue(n, Precision::f32, scars);
+      EXPECT_LT(largest_difference(stepped(start, compensated, 29), stepped(start, {"v5"}, 29)), 1e-4)
+          << "n = " << n << (scars ? " with scars" : "");
+    }
+  }
+}
+
+// The gain grows over a long run, which `rotor bench rounding` measures.
+TEST(V5, CompensationLowersTheErrorOfAFineGrid) {
+  SKIP_WITHOUT_GPU();
+  Scenario scenario = classic_on(4000);
+  scenario.duration = 10;
+  const auto error = [&](double compensation) {
+    return measure_rounding(scenario, cardiac::Setup().with(compensation_option, compensation), [](double) {}).largest;
+  };
+  EXPECT_LT(error(1), error(0));
 }
 
 TEST(V5Plan, TilesFitTheCardAndCoverTheGrid) {
@@ -67,10 +97,11 @@ TEST(V5Plan, TilesFitTheCardAndCoverTheGrid) {
 }
 
 TEST(V5Plan, ALesserCardGetsTheSmallStrips) {
-  const std::array forms{StripForm{12, 12, 232, 3, 69'600}, StripForm{12, 12, 104, 4, 31'200}};
+  const std::array forms{StripForm{12, 12, 232, 3, 69'600, 96}, StripForm{12, 12, 104, 4, 31'200}};
   gpu::Device card{.multiprocessors = 132, .single_to_double_ratio = 2, .shared_memory_per_block = 232'448};
   EXPECT_EQ(plan_strips(card, forms, 5000, 4).form, 0);
   EXPECT_EQ(plan_strips(card, forms, 5000, 8).form, 0);
+  EXPECT_EQ(plan_strips(card, forms, 2200, 4).form, 1);
   EXPECT_EQ(plan_strips(turing_card(), forms, 5000, 4).form, 1);
   card.single_to_double_ratio = 64;
   EXPECT_EQ(plan_strips(card, forms, 5000, 8).form, 1);
