@@ -1,130 +1,75 @@
 #include "sim/cardiac/files/scenario_file.hpp"
 
-#include <toml++/toml.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
-#include <set>
-#include <sstream>
 
+#include "sim/cardiac/files/scenario_format.hpp"
+#include "sim/cardiac/files/vtk_reader.hpp"
+#include "sim/cardiac/model/cell_model.hpp"
 #include "sim/cardiac/tissue/readings.hpp"
-#include "support/embedded.hpp"
+#include "sim/cell/built_in.hpp"
 #include "support/error.hpp"
 #include "support/file_format.hpp"
 #include "support/files.hpp"
+#include "support/table_reader.hpp"
 
 namespace rotor::cardiac {
 namespace {
 
-const FileFormat<toml::table> format{"scenario"};
-constexpr std::size_t max_file_bytes = 2'000'000;
-constexpr std::size_t max_line_bytes = 1000;  // also bounds how deeply a dotted key can nest
-constexpr std::size_t max_text_bytes = 400;
+// Version 1 knew one model.
+void name_the_model(toml::table& file) { file.insert("model", toml::table{{"name", aliev_panfilov_name}}); }
 
-// Reads one table, and complains about keys that nobody asked for: a misspelt one must not pass in silence.
-class TableReader {
- public:
-  TableReader(const toml::node& node, const std::string& origin) : origin_(origin), table_(node.as_table()) {
-    if (table_ == nullptr) fail(node, "a table is expected here");
+const FileFormat<toml::table> format{"scenario", {name_the_model}};
+constexpr std::size_t max_file_bytes = 4'000'000;
+
+Point read_pair(TableReader& table, const char* key) {
+  const std::vector<double> parts = table.numbers(key);
+  if (parts.size() != 2 || !std::ranges::all_of(parts, [](double at) { return at >= 0 && at <= 1; }))
+    table.fail_at(key, fmt::format("{} must be given as [x, y], each from 0 to 1", key));
+  return {parts[0], parts[1]};
+}
+
+// In the unit of `most`, which gives the limits.
+Point read_triple(TableReader& table, const char* key, Point most) {
+  const std::vector<double> parts = table.numbers(key);
+  const auto within = [](double value, double limit) { return value >= 0 && value <= limit * (1 + 1e-9); };
+  if (!std::ranges::equal(parts, std::array{most.x, most.y, most.z}, within)) {
+    table.fail_at(
+        key, fmt::format("{} must be given as [x, y, z], from 0 to [{:g}, {:g}, {:g}]", key, most.x, most.y, most.z));
   }
+  return {parts[0], parts[1], parts[2]};
+}
 
-  [[noreturn]] void fail(const toml::node& node, const std::string& message) const {
-    refuse("{}:{}:{}: {}", origin_, std::max(node.source().begin.line, 1U), std::max(node.source().begin.column, 1U),
-           message);
-  }
-  [[noreturn]] void fail_at(const char* key, const std::string& message) const {
-    fail(has(key) ? *table_->get(key) : *table_, message);
-  }
+// A sheet's places are shares of its width, and a volume's are lengths.
+Point read_point(TableReader& table, const char* key, const Scenario& scenario) {
+  if (!scenario.anatomy) return read_pair(table, key);
+  const double length = scenario.length;
+  const Point size = scenario.size(), at = read_triple(table, key, {length, size.y * length, size.z * length});
+  return {at.x / length, at.y / length, at.z / length};
+}
 
-  bool has(const char* key) const { return table_->contains(key); }
+void read_radius(TableReader& table, const Scenario& scenario, double& radius) {
+  if (!table.has("radius")) return;
+  const double unit = scenario.anatomy ? scenario.length : 1;
+  table.number("radius", radius, 1e-6 * unit, 2 * unit);
+  radius /= unit;
+}
 
-  template <class Number>
-  void number(const char* key, Number& value, double low, double high) {
-    const toml::node* node = find(key);
-    if (node == nullptr) return;
-    const std::optional<Number> read = node->is_number() ? node->value<Number>() : std::nullopt;
-    if (!read || !(*read >= low && *read <= high)) {
-      fail(*node, fmt::format("{} must be a {}number from {} to {}", key, std::is_integral_v<Number> ? "whole " : "",
-                              low, high));
-    }
-    value = *read;
-  }
-
-  void text(const char* key, std::string& value) {
-    const toml::node* node = find(key);
-    if (node == nullptr) return;
-    value = node->value_or("");
-    if (!node->is_string() || value.size() > max_text_bytes) {
-      fail(*node, fmt::format("{} must be text in quotes, of at most {} bytes", key, max_text_bytes));
-    }
-  }
-
-  bool flag(const char* key) {
-    const toml::node* node = find(key);
-    if (node != nullptr && !node->is_boolean()) fail(*node, fmt::format("{} must be true or false", key));
-    return node != nullptr && node->value_or(false);
-  }
-
-  Point point(const char* key) {
-    const toml::node* node = find(key);
-    const toml::array* pair = node != nullptr ? node->as_array() : nullptr;
-    const auto part = [&](int i) { return (*pair)[i].is_number() ? (*pair)[i].value_or(-1.0) : -1.0; };
-    const auto on_tissue = [](double at) { return at >= 0 && at <= 1; };
-    if (pair == nullptr || pair->size() != 2 || !on_tissue(part(0)) || !on_tissue(part(1))) {
-      fail_at(key, fmt::format("{} must be given as [x, y], each from 0 to 1", key));
-    }
-    return {part(0), part(1)};
-  }
-
-  template <class Read>
-  void table(const char* key, Read read) {
-    if (const toml::node* node = find(key)) read_table(*node, read);
-  }
-
-  template <class Read>
-  void tables(const char* key, std::size_t most, Read read) {
-    const toml::node* node = find(key);
-    if (node == nullptr) return;
-    const toml::array* list = node->as_array();
-    if (list == nullptr) fail(*node, fmt::format("write [[{}]], with two brackets", key));
-    if (list->size() > most) fail((*list)[most], fmt::format("there may be at most {} of [[{}]]", most, key));
-    for (const toml::node& item : *list) read_table(item, read);
-  }
-
-  void refuse_unknown_keys() const {
-    for (const auto& [key, node] : *table_) {
-      if (!asked_.contains(key.str())) fail(node, fmt::format("the key '{}' has no meaning here", key.str()));
-    }
-  }
-
- private:
-  const toml::node* find(const char* key) {
-    asked_.insert(key);
-    return table_->get(key);
-  }
-
-  template <class Read>
-  void read_table(const toml::node& node, Read& read) const {
-    TableReader inner(node, origin_);
-    read(inner);
-    inner.refuse_unknown_keys();
-  }
-
-  const std::string& origin_;
-  const toml::table* table_;
-  std::set<std::string_view> asked_;
-};
-
-Shape read_shape(TableReader& table) {
+Shape read_shape(TableReader& table, const Scenario& scenario) {
   Shape shape;
-  table.number("radius", shape.radius, 1e-6, 2);
+  read_radius(table, scenario, shape.radius);
   if (table.has("centre")) {
     if (shape.radius == 0) table.fail_at("centre", "a disc needs a radius");
-    return Shape::disc(table.point("centre"), shape.radius);
+    return Shape::disc(read_point(table, "centre", scenario), shape.radius);
   }
   if (!table.has("from")) table.fail_at("from", "give centre and radius for a disc, or from and to for a box");
-  shape.from = table.point("from");
-  shape.to = table.point("to");
+  shape.from = read_point(table, "from", scenario);
+  shape.to = read_point(table, "to", scenario);
+  if (shape.radius == 0 && scenario.anatomy &&
+      (shape.from.x >= shape.to.x || shape.from.y >= shape.to.y || shape.from.z >= shape.to.z))
+    table.fail_at("to", "a box goes from its lowest x, y and z to its highest");
   if (shape.radius == 0 && (shape.from.x >= shape.to.x || shape.from.y >= shape.to.y)) {
     table.fail_at("to", "a box goes from its top left corner to its bottom right one");
   }
@@ -132,138 +77,179 @@ Shape read_shape(TableReader& table) {
 }
 
 void read_start(TableReader& table, Scenario& scenario) {
-  std::string kind = "crossed";
+  std::string kind = start_names[static_cast<int>(scenario.start)];
   table.text("kind", kind);
-  if (kind != "crossed" && kind != "rest") table.fail_at("kind", R"(kind must be "crossed" or "rest")");
-  scenario.start = kind == "rest" ? Scenario::Start::rest : Scenario::Start::crossed;
+  const auto known = std::span(start_names).first(scenario.anatomy ? 4 : scenario.model ? 3 : 2);
+  const auto found = std::ranges::find(known, kind);
+  if (found == known.end()) table.fail_at("kind", fmt::format(R"(kind must be "{}")", fmt::join(known, R"(" or ")")));
+  scenario.start = static_cast<Scenario::Start>(found - known.begin());
   table.number("r", scenario.start_r, 0, highest_start_r);
+  if (scenario.anatomy && table.has("centre")) scenario.start_centre = read_point(table, "centre", scenario);
+  if (scenario.start == Scenario::Start::ring) read_radius(table, scenario, scenario.ring_radius);
 }
 
-Scenario read_scenario(TableReader& file) {
+void read_volume(TableReader& table, const std::filesystem::path& folder, std::shared_ptr<const VoxelImage> image,
+                 Scenario& scenario) {
+  std::string shape, file;
+  table.text("shape", shape);
+  table.text("file", file, 4096);
+  if (table.has("file") ? table.has("shape") : shape != "slab" && shape != "ventricle")
+    table.fail_at("shape", R"(give shape = "slab" or "ventricle", or else a VTK image as file)");
+  if (shape == "ventricle") return give_shape(scenario, Anatomy::ventricle(), Anatomy::ventricle_width);
+  if (shape == "slab") {
+    const Point size = read_triple(table, "size", {1e6, 1e6, 1e6});
+    if (std::min({size.x, size.y, size.z}) < 1e-6) table.fail_at("size", "each side of a slab must be above 0");
+    return give_shape(scenario, Anatomy::slab(size), size.x);
+  }
+  try {
+    if (!image) image = read_vtk_image(folder / file);
+  } catch (const InputError& error) {
+    table.fail_at("file", error.what());
+  }
+  give_shape(scenario, Anatomy::of(image), image->size.x);
+}
+
+void read_fibres(TableReader& table, Scenario& scenario) {
+  if (scenario.fibres.are_isotropic()) scenario.fibres.across = Anatomy::ventricle_fibres.across;
+  table.number("across", scenario.fibres.across, 0.01, 1);
+  table.number("angle", scenario.fibres.angle, -360, 360);
+  if (scenario.anatomy) table.number("rotation", scenario.fibres.rotation, -3600, 3600);
+}
+
+void read_activation(TableReader& table, Scenario& scenario) {
+  scenario.activation.level = scenario.fields().potential_span.at(0.5);
+  table.number("level", scenario.activation.level, -1e6, 1e6);
+  table.table("points", [&](TableReader& points) {
+    for (const std::string& name : points.keys()) {
+      if (scenario.activation.points.size() == ActivationPoints::max_points || name.size() > 40)
+        points.fail_at(name.c_str(), fmt::format("there may be {} points, with names of up to 40 bytes",
+                                                 ActivationPoints::max_points));
+      scenario.activation.points[name] = read_point(points, name.c_str(), scenario);
+    }
+  });
+}
+
+void read_stimulus(TableReader& table, Scenario& scenario) {
+  Stimulus stimulus{read_shape(table, scenario)};
+  table.number("at", stimulus.at, 0, 1e9);
+  table.number("every", stimulus.every, scenario.model ? 1e-6 : Scenario::min_period, 1e9);
+  if (scenario.anatomy)
+    table.number("duration", stimulus.duration, 1e-9, stimulus.every > 0 ? 0.99 * stimulus.every : 1e9);
+  scenario.stimuli.push_back(stimulus);
+}
+
+// Null for Aliev-Panfilov on its own kernels.
+CellModelPtr read_cell(TableReader& table, const std::filesystem::path& folder, std::optional<double> stimulus) {
+  std::string name, file, text;
+  table.text("name", name);
+  table.text("file", file, max_toml_line_bytes);
+  table.text("text", text, cell::max_model_bytes);
+  if (table.has("file") == (table.has("name") || table.has("text")))
+    table.fail_at("file", "give a built-in model's name, an .mmt file, or its text");
+  const cell::BuiltInModel* const built_in = cell::find_built_in_model(name);
+  const char* const key = table.has("text") ? "text" : table.has("file") ? "file" : "name";
+  try {
+    if (table.has("file")) return read_cell_model(folder / file);
+    if (!table.has("text")) return name == aliev_panfilov_name ? nullptr : built_in_cell_model(name);
+    if (built_in != nullptr && built_in->model()->source == text) return built_in_cell_model(name);
+    return parse_cell_model(text, "its model", stimulus);
+  } catch (const InputError& error) {
+    table.fail_at(key, error.what());
+  }
+}
+
+void read_model(TableReader& table, const std::filesystem::path& folder, bool needs_equations, Scenario& scenario) {
+  std::optional<double> stimulus;
+  if (table.has("stimulus")) table.number("stimulus", stimulus.emplace(), -1e6, 1e6);
+  CellModelPtr model = read_cell(table, folder, stimulus);
+  if (!model && needs_equations) model = built_in_cell_model(aliev_panfilov_name);
+  if (!model && stimulus) table.fail_at("stimulus", "the key 'stimulus' has no meaning here");
+  if (!model) return;
+  scenario = spiral_scenario(model);
+  scenario.watch = scenario.try_this = "";
+  scenario.probes.clear();
+  scenario.line.reset();
+  Dynamics& dynamics = scenario.model.value();
+  dynamics.stimulus = stimulus.value_or(dynamics.stimulus);
+  table.number("diffusion", dynamics.diffusion, min_diffusion, max_diffusion);
+}
+
+// TOML takes a.b = 1 for a table, so the parts of a name may come one by one.
+void read_constants(TableReader& table, const std::string& prefix, Dynamics& dynamics) {
+  const std::vector<cell::Variable>& constants = dynamics.cell->equations->constants;
+  for (const std::string& key : table.keys()) {
+    const auto found = std::ranges::find(constants, prefix + key, &cell::Variable::name);
+    if (table.has_table(key.c_str())) {
+      table.table(key.c_str(), [&](TableReader& inner) { read_constants(inner, prefix + key + ".", dynamics); });
+    } else if (found == constants.end()) {
+      table.fail_at(key.c_str(),
+                    fmt::format("the model has no constant '{}{}'; name it as component.name", prefix, key));
+    } else {
+      table.number(key.c_str(), dynamics.constants[found - constants.begin()], -1e300, 1e300);
+    }
+  }
+}
+
+Scenario read_scenario(TableReader& file, const std::filesystem::path& folder,
+                       const std::shared_ptr<const VoxelImage>& image) {
   int version = 0;
   file.number("version", version, 1, format.version());
   Scenario scenario;
-  file.text("title", scenario.title);
-  file.text("watch", scenario.watch);
-  file.text("try", scenario.try_this);
+  const bool needs_equations = file.has("volume") || file.has("fibres");
+  file.table("model", [&](TableReader& table) { read_model(table, folder, needs_equations, scenario); });
+  if (needs_equations && !scenario.model)
+    file.fail_at(file.has("volume") ? "volume" : "fibres", R"(this needs a [model], such as name = "fenton-karma-1")");
+  file.table("volume", [&](TableReader& table) { read_volume(table, folder, image, scenario); });
+  file.table("fibres", [&](TableReader& table) { read_fibres(table, scenario); });
+  file.text("title", scenario.title, Scenario::max_text_bytes);
+  file.text("watch", scenario.watch, Scenario::max_text_bytes);
+  file.text("try", scenario.try_this, Scenario::max_text_bytes);
+  const double dx = scenario.dx();
   file.number("n", scenario.n, min_grid_size, max_grid_size);
-  file.number("length", scenario.length, 0.05, 100);
-  file.number("duration", scenario.duration, 1e-3, 1e9);
-  file.number("pace", scenario.pace, 0.1, 1e4);
-  file.table("parameters", [&](TableReader& table) {
-    for (const ParameterInfo& info : parameter_table) {
-      table.number(info.name, scenario.parameters.*info.member, info.low, info.high);
-    }
-  });
+  if (file.has("cpu_n")) file.number("cpu_n", scenario.cpu_n.emplace(), min_grid_size, max_grid_size);
+  if (scenario.model && !scenario.anatomy) scenario.length = scenario.n * dx;
+  const Span lengths = length_limits(scenario);
+  file.number("length", scenario.length, lengths.from, lengths.to);
+  file.number("dt", scenario.longest_dt, min_dt, max_dt);
+  file.number("duration", scenario.duration, scenario.model ? 1e-9 : 1e-3, 1e9);
+  file.number("pace", scenario.pace, scenario.model ? 1e-9 : 0.1, scenario.model ? 1e9 : 1e4);
+  if (scenario.model) {
+    file.table("constants", [&](TableReader& table) { read_constants(table, "", *scenario.model); });
+  } else {
+    file.table("parameters", [&](TableReader& table) {
+      for (const ParameterInfo& info : parameter_table) {
+        table.number(info.name, scenario.parameters.*info.member, info.low, info.high);
+      }
+    });
+  }
   file.table("start", [&](TableReader& table) { read_start(table, scenario); });
-  file.tables("scar", Scenario::max_scar_strokes,
-              [&](TableReader& table) { scenario.scars.push_back({read_shape(table), table.flag("erase")}); });
-  file.tables("stimulus", Scenario::max_stimuli, [&](TableReader& table) {
-    Stimulus& stimulus = scenario.stimuli.emplace_back(Stimulus{read_shape(table)});
-    table.number("at", stimulus.at, 0, 1e9);
-    table.number("every", stimulus.every, Scenario::min_period, 1e9);
+  file.table("line", [&](TableReader& table) {
+    scenario.line = {read_point(table, "from", scenario), read_point(table, "to", scenario)};
   });
-  file.tables("probe", max_probes, [&](TableReader& table) { scenario.probes.push_back(table.point("centre")); });
+  file.table("activation", [&](TableReader& table) { read_activation(table, scenario); });
+  file.tables("scar", Scenario::max_scar_strokes, [&](TableReader& table) {
+    scenario.scars.push_back({read_shape(table, scenario), table.flag("erase")});
+  });
+  file.tables("stimulus", Scenario::max_stimuli, [&](TableReader& table) { read_stimulus(table, scenario); });
+  file.tables("probe", max_probes,
+              [&](TableReader& table) { scenario.probes.push_back(read_point(table, "centre", scenario)); });
   file.refuse_unknown_keys();
   return scenario;
 }
 
-void upgrade(toml::table& table, const std::string& origin) try {
-  format.upgrade(table, table["version"].value<long long>());
-} catch (const InputError& error) {
-  const char* const advice = table["version"].is_number() ? "" : ": it has no line 'version = 1'";
-  TableReader(table, origin).fail_at("version", error.what() + std::string(advice));
-}
-
-void check_line_lengths(std::string_view text, const std::string& origin) {
-  for (int line = 1; !text.empty(); ++line) {
-    const std::size_t length = std::min(text.find('\n'), text.size());
-    if (length > max_line_bytes) refuse("{}:{}:1: a line may have at most {} bytes", origin, line, max_line_bytes);
-    text.remove_prefix(std::min(length + 1, text.size()));
-  }
-}
-
-std::string quoted_text(const std::string& text) {
-  std::ostringstream out;
-  out << toml::toml_formatter(toml::value<std::string>(text), toml::format_flags::allow_unicode_strings);
-  return out.str();
-}
-
-std::string shape_to_toml(const Shape& shape) {
-  const auto& [from, to, radius] = shape;
-  const std::string place = from == to ? fmt::format("centre = [{}, {}]\n", from.x, from.y)
-                                       : fmt::format("from = [{}, {}]\nto = [{}, {}]\n", from.x, from.y, to.x, to.y);
-  return radius == 0 ? place : place + fmt::format("radius = {}\n", radius);
-}
-
 }  // namespace
 
-Scenario parse_scenario(std::string_view toml, const std::string& origin) {
-  check_line_lengths(toml, origin);
-  try {
-    toml::table table = toml::parse(toml);
-    upgrade(table, origin);
-    TableReader file(table, origin);
-    return read_scenario(file);
-  } catch (const toml::parse_error& error) {
-    refuse("{}:{}:{}: {}", origin, error.source().begin.line, error.source().begin.column, error.description());
-  }
+int scenario_version() { return format.version(); }
+
+Scenario parse_scenario(std::string_view toml, const std::string& origin, const std::filesystem::path& folder,
+                        const std::shared_ptr<const VoxelImage>& image) {
+  const toml::table table = parse_toml(toml, origin, format);
+  TableReader file(table, origin);
+  return read_scenario(file, folder, image);
 }
 
 Scenario read_scenario_file(const std::filesystem::path& path) {
-  return parse_scenario(read_file(path, max_file_bytes), path);
-}
-
-// Formatted here, for its order and its short numbers: lecturers edit these files.
-std::string scenario_to_toml(const Scenario& s) {
-  std::string toml = fmt::format("version = {}\ntitle = {}\nwatch = {}\ntry = {}\n", format.version(),
-                                 quoted_text(s.title), quoted_text(s.watch), quoted_text(s.try_this));
-  toml +=
-      fmt::format("n = {}\nlength = {}\nduration = {}\npace = {}\n\n[parameters]\n", s.n, s.length, s.duration, s.pace);
-  for (const ParameterInfo& info : parameter_table)
-    toml += fmt::format("{} = {}\n", info.name, s.parameters.*info.member);
-  toml += fmt::format("\n[start]\nkind = \"{}\"\nr = {}\n", s.start == Scenario::Start::rest ? "rest" : "crossed",
-                      s.start_r);
-  for (const ScarStroke& scar : s.scars) {
-    toml += "\n[[scar]]\n" + shape_to_toml(scar.shape) + (scar.erase ? "erase = true\n" : "");
-  }
-  for (const Stimulus& stimulus : s.stimuli) {
-    toml += "\n[[stimulus]]\n" + shape_to_toml(stimulus.shape) + fmt::format("at = {}\n", stimulus.at);
-    if (stimulus.every != 0) toml += fmt::format("every = {}\n", stimulus.every);
-  }
-  for (const Point& probe : s.probes) toml += "\n[[probe]]\n" + shape_to_toml(Shape::disc(probe, 0));
-  return toml;
-}
-
-std::span<const BuiltInScenario> built_in_scenarios() {
-  static const std::vector<BuiltInScenario> scenarios = [] {
-    std::vector<BuiltInScenario> all;
-    for (const char* name : {"paced", "s1s2", "stable", "classic", "breakup", "defibrillation", "anchored", "scar"}) {
-      const std::string path = fmt::format("assets/scenarios/{}.toml", name);
-      all.push_back({name, parse_scenario(embedded(path), path)});
-    }
-    return all;
-  }();
-  return scenarios;
-}
-
-Scenario load_scenario(const std::string& name_or_path) {
-  std::string names;
-  for (const auto& [name, scenario] : built_in_scenarios()) {
-    if (name == name_or_path) return scenario;
-    names += (names.empty() ? "" : ", ") + name;
-  }
-  if (std::error_code ignored; !std::filesystem::exists(name_or_path, ignored)) {
-    refuse("'{}' is neither a file nor a built-in scenario ({})", name_or_path, names);
-  }
-  return read_scenario_file(name_or_path);
-}
-
-Scenario load_scenario(const std::string& name_or_path, std::optional<long long> n) {
-  Scenario scenario = load_scenario(name_or_path);
-  check_grid_size(n.value_or(scenario.n));
-  scenario.n = static_cast<int>(n.value_or(scenario.n));
-  return scenario;
+  return parse_scenario(read_file(path, max_file_bytes), path, path.parent_path());
 }
 
 }  // namespace rotor::cardiac

@@ -14,7 +14,8 @@ inline bool fall_back_to_cpu(Simulation& simulation) {
   } catch (const std::runtime_error&) {
     constexpr int max_comfortable_grid = 1024;
     Scenario scenario = simulation.scenario();
-    scenario.n = std::min(scenario.n, max_comfortable_grid);
+    scenario.n = std::min(scenario.n, scenario.model ? max_comfortable_grid / 2 : max_comfortable_grid);
+    if (scenario.anatomy) scenario.n = cpu_grid_for(*scenario.anatomy, scenario.n);
     simulation = Simulation(scenario, setup);
     return false;
   }

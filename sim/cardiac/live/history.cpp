@@ -7,7 +7,7 @@ std::size_t History::budget_on(const Backend& backend) {
 }
 
 void History::offer(const Simulation& simulation) {
-  constexpr double min_spacing = 5;
+  const double min_spacing = 5 * simulation.scenario().scales().time;
   if (!checkpoints_.empty()) {
     const auto room = std::clamp<std::size_t>(budget_ / simulation.tissue().state_bytes(), 1, max_checkpoints);
     const double even_spacing =

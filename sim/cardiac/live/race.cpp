@@ -18,6 +18,7 @@ Race::Lane lane_for(const Checkpoint& start, Setup setup, const std::string& ker
 }
 
 std::array<Race::Lane, 2> lanes_for(const Simulation& from, const std::string& first, const std::string& second) {
+  if (from.scenario().model) refuse("{}", only_for_aliev_panfilov("a race", from.scenario()));
   const Checkpoint start = from.checkpoint(from.tissue().backend());
   return {lane_for(start, from.setup(), first), lane_for(start, from.setup(), second)};
 }

@@ -53,8 +53,8 @@ bool SessionWorker::advance() {
 
 std::optional<SessionWorker::Frame> SessionWorker::work() {
   try {
-    if (!canvases_.empty() && !session_.suits(canvases_)) return Frame{session_.snapshot(), false};
-    if (session_.work(canvases_)) return Frame{session_.snapshot(), true};
+    if (!canvases_.empty() && !session_.suits(canvases_)) return Frame{session_.snapshot(), false, commands_run_};
+    if (session_.work(canvases_)) return Frame{session_.snapshot(), true, commands_run_};
   } catch (const std::exception& error) {
     const bool kept = session_.move_to_cpu();
     listener_.error(fmt::format("The simulation failed: {}. It {} on the CPU.", describe(error),

@@ -23,6 +23,7 @@ class SessionWorker {
   struct Frame {
     Snapshot snapshot;
     bool drawn;  // false if the canvases no longer suited the session
+    long long commands_run;
   };
 
   SessionWorker(Session session, Listener listener);
@@ -35,6 +36,7 @@ class SessionWorker {
   std::optional<Frame> take_frame();
   // Whether every command so far has run and shows in a frame that was taken.
   bool settled() const;
+  long long commands_posted() const { return commands_posted_; }
 
  private:
   struct Outbox {

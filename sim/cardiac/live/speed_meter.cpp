@@ -22,21 +22,22 @@ void SpeedMeter::offer_burst(double seconds, long long steps, int steps_per_pass
   const bool whole_passes = steps % steps_per_pass == 0 || steps > 8LL * steps_per_pass;
   // A short burst that was held up also takes long, so it is judged by how long it should have taken.
   const double usual_seconds = median_ > 0 ? median_ * static_cast<double>(steps) : 0;
-  if (short_of_memory_ || (at_full_speed && whole_passes && usual_seconds >= window_sample_seconds / 2))
+  if (own_bursts_only_ || (at_full_speed && whole_passes && usual_seconds >= window_sample_seconds / 2))
     add(seconds / static_cast<double>(steps));
 }
 
 void SpeedMeter::sample_if_due(const Simulation& run) {
   const double interval = std::max(samples_.size() < first_samples ? 0 : 0.3, 30 * sampling_seconds_);
-  if (run.kernel().is_emulated() || short_of_memory_ || since_sample_.seconds() < interval) return;
+  own_bursts_only_ |= run.scenario().model.has_value();
+  if (run.kernel().is_emulated() || own_bursts_only_ || since_sample_.seconds() < interval) return;
   const Tissue& tissue = run.tissue();
   if (!benchmark_ || benchmark_->simulation().tissue().has_scar() != tissue.has_scar()) {
     benchmark_.reset();
     samples_.clear();
     // A step on so large a grid is a long burst by itself.
     constexpr std::size_t max_bytes = 600'000'000;
-    short_of_memory_ = tissue.bytes() > std::min(max_bytes, tissue.backend().free_memory() / 4);
-    if (short_of_memory_) return;
+    own_bursts_only_ = tissue.bytes() > std::min(max_bytes, tissue.backend().free_memory() / 4);
+    if (own_bursts_only_) return;
     benchmark_.emplace(BenchCase{run.setup(), tissue.n(), tissue.has_scar()}, window_sample_seconds / 3);
   }
   const Stopwatch clock;

@@ -28,7 +28,8 @@ class SpeedMeter {
   Stopwatch since_sample_;
   double sampling_seconds_ = 0;
   std::optional<Benchmark> benchmark_;
-  bool short_of_memory_ = false;  // for a second tissue, so any burst must do
+  // Any burst must do where there is no room for a second tissue, or the model is not the benchmark's.
+  bool own_bursts_only_ = false;
 };
 
 }  // namespace rotor::cardiac

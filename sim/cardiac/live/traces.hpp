@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <deque>
 #include <span>
 #include <string>
@@ -17,13 +18,16 @@ struct Sample {
   double tips;
   std::array<double, max_probes> e;
   std::array<double, max_probes> r;
+  std::array<Surroundings, max_probes> around;
+  double filament_length = NAN;
 };
 
 Sample sample_of(double time, const Signals& signals, std::size_t probes);
 
 struct TipCount {
   double time;
-  double tips;
+  double tips;                 // or filaments
+  double filament_length = 0;  // in the model's unit
 };
 
 // What has been measured during a run: the latest samples in full, and the tip count from the beginning.
@@ -32,7 +36,7 @@ class Traces {
   static constexpr std::size_t max_samples = 100'000;
 
   void add(double time, const Signals& signals, std::span<const Point> probes);
-  void add_tip_count(double time, int tips);
+  void add_tip_count(double time, int tips, double filament_length = 0);
   void drop_after(double time);
 
   std::vector<Sample> between(double from, double to) const;
@@ -44,8 +48,9 @@ class Traces {
   std::vector<TipCount> tip_counts_;
 };
 
-std::string csv_row(const Sample& sample);
+// A volume's have one more column.
+std::string csv_row(const Sample& sample, bool of_volume = false);
 // With its header.
-std::string traces_csv(std::span<const Sample> samples);
+std::string traces_csv(std::span<const Sample> samples, bool of_volume = false);
 
 }  // namespace rotor::cardiac

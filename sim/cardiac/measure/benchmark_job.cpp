@@ -5,7 +5,8 @@ namespace rotor::cardiac {
 std::vector<BenchCase> all_versions(const Setup& setup, int n, bool scars) {
   std::vector<BenchCase> cases;
   for (const KernelInfo& kernel : kernel_table()) {
-    if (kernel.benchmarked_by_default && kernel.unavailable_reason().empty())
+    const bool joins = kernel.benchmarked_by_default || (kernel.is_a_users() && !kernel.is_emulated() && !scars);
+    if (joins && kernel.unavailable_reason(setup.precision).empty())
       cases.push_back({{kernel.name, setup.precision, setup.options}, n, scars});
   }
   return cases;

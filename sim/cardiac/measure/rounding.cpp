@@ -4,8 +4,9 @@
 
 namespace rotor::cardiac {
 
-RoundingError measure_rounding(const Scenario& scenario, const std::function<void(double)>& progress) {
-  Simulation single(scenario, {.precision = Precision::f32}), exact(scenario, {.precision = Precision::f64});
+RoundingError measure_rounding(const Scenario& scenario, const Setup& in_f32,
+                               const std::function<void(double)>& progress) {
+  Simulation single(scenario, in_f32), exact(scenario, {.precision = Precision::f64});
   constexpr int burst = 1200;
   while (single.advance(burst, scenario.duration) + exact.advance(burst, scenario.duration) > 0) {
     exact.tissue().backend().wait();

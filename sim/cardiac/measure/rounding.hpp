@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "sim/cardiac/kernels/setup.hpp"
 #include "sim/cardiac/model/scenario.hpp"
 
 namespace rotor::cardiac {
@@ -13,7 +14,8 @@ struct RoundingError {
   double root_mean_square;
 };
 
-// Runs the scenario for its duration in both, on the fastest kernel, and reports the share done as it goes.
-RoundingError measure_rounding(const Scenario& scenario, const std::function<void(double)>& progress);
+// Runs the scenario for its duration as set up and on the fastest kernel in f64, and reports the share done as it goes.
+RoundingError measure_rounding(const Scenario& scenario, const Setup& in_f32,
+                               const std::function<void(double)>& progress);
 
 }  // namespace rotor::cardiac

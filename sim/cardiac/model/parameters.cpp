@@ -14,7 +14,7 @@ double safe_time_step(const Parameters& p, double dx) {
 
 }  // namespace
 
-Scheme::Scheme(const Parameters& model, double dx)
-    : parameters(model), dt(safe_time_step(model, dx)), alpha(model.d * dt / (dx * dx)) {}
+Scheme::Scheme(const Parameters& model, double dx, double longest_dt)
+    : parameters(model), dt(std::min(safe_time_step(model, dx), longest_dt)), alpha(model.d * dt / (dx * dx)) {}
 
 }  // namespace rotor::cardiac

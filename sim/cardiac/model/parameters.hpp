@@ -44,9 +44,9 @@ inline constexpr std::array<ParameterInfo, 7> parameter_table{{
     {"d", &Parameters::d, 1e-5, 2e-4, "Diffusion. Waves travel as its square root."},
 }};
 
-// The parameters on a grid, with the longest time step that is safe there.
+// The parameters on a grid, with the longest time step that is safe there, or a shorter one if that is given.
 struct Scheme {
-  Scheme(const Parameters& model, double dx);
+  Scheme(const Parameters& model, double dx, double longest_dt = HUGE_VAL);
 
   // Steps so short that their changes are lost in f32's rounding; docs/performance.md has the measurements.
   bool too_fine_for_f32() const { return dt < 5e-4; }

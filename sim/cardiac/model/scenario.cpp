@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/cardiac/model/cell_model.hpp"
 #include "support/error.hpp"
 
 namespace rotor::cardiac {
@@ -12,6 +13,18 @@ void check_grid_size(long long n) {
     refuse("the grid size must be from {} to {}, not {}", min_grid_size, max_grid_size, n);
   }
 }
+
+const FieldSet& Scenario::fields() const {
+  static const FieldSet aliev_panfilov;
+  return model ? model->cell->fields : aliev_panfilov;
+}
+
+const Scales& Scenario::scales() const {
+  static const Scales aliev_panfilov;
+  return model ? model->cell->scales : aliev_panfilov;
+}
+
+std::string Scenario::model_title() const { return model ? model->cell->title : "Aliev-Panfilov"; }
 
 double Stimulus::next_after(double time) const {
   if (at > time) return at;

@@ -8,6 +8,7 @@
 #include "sim/cardiac/tissue/cell_jobs.hpp"
 #include "sim/cardiac/tissue/diagnostic_jobs.hpp"
 #include "sim/cardiac/tissue/precision.hpp"
+#include "sim/cardiac/tissue/volume_jobs.hpp"
 
 namespace rotor::cardiac {
 
@@ -17,9 +18,15 @@ template <class From>
 using ResampleToFloat = ResampleJob<From, float>;
 template <class From>
 using ResampleToDouble = ResampleJob<From, double>;
+template <class From>
+using VolumeResampleToFloat = VolumeResampleJob<From, float>;
+template <class From>
+using VolumeResampleToDouble = VolumeResampleJob<From, double>;
 
-using CellJob = InBothPrecisions<PaintJob, CountSidesJob, ResampleToFloat, ResampleToDouble, DrawJob, ProbeJob, TipJob>;
-using ReductionJob = InBothPrecisions<NormJob, ScarAreaJob, EcgJob>;
+using CellJob = InBothPrecisions<PaintJob, CountSidesJob, ResampleToFloat, ResampleToDouble, DrawJob, ProbeJob, LineJob,
+                                 ActivationJob, TipJob, VolumePaintJob, OpenFacesJob, PaceJob, VolumeResampleToFloat,
+                                 VolumeResampleToDouble, VolumeDrawJob, VolumeLineJob, FilamentJob>;
+using ReductionJob = InBothPrecisions<NormJob, ExtremeJob, ScarAreaJob, EcgJob, VolumeEcgJob>;
 
 // Times this thread's work on a back end. Starting and stopping never wait.
 class Timer {

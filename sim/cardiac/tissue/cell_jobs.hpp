@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "sim/cardiac/model/field_set.hpp"
 #include "sim/cardiac/model/shape.hpp"
 #include "sim/cardiac/tissue/grid.hpp"
 
@@ -33,7 +34,20 @@ struct Shear {
   }
 };
 
-enum class Paint { set_e, set_r, scar, heal };
+enum class Paint { set_e, set_r, scar, heal, set_e_in_scar };
+
+template <class Real>
+ROTOR_HOST_DEVICE void paint_cell(const Grid<Real>& grid, std::ptrdiff_t i, Paint paint, Real value) {
+  if (paint == Paint::heal) grid.scar[i] &= scar_flag - 1;
+  if (paint == Paint::set_e_in_scar && grid.is_scar(i)) grid.e[i] = value;
+  if (grid.is_scar(i)) return;
+  if (paint == Paint::set_e) grid.e[i] = value;
+  if (paint == Paint::set_r) grid.r[i] = value;
+  if (paint == Paint::scar) {
+    grid.scar[i] |= scar_flag;
+    grid.e[i] = grid.r[i] = 0;
+  }
+}
 
 template <class Real>
 struct PaintJob {
@@ -56,16 +70,7 @@ struct PaintJob {
   }
 
   ROTOR_HOST_DEVICE void operator()(int x, int y) const {
-    if (!shear.move(x, y, grid.n) || !covers(x + 0.5, y + 0.5)) return;
-    const auto i = grid.index(x, y);
-    if (paint == Paint::heal) grid.scar[i] &= scar_flag - 1;
-    if (grid.is_scar(i)) return;
-    if (paint == Paint::set_e) grid.e[i] = value;
-    if (paint == Paint::set_r) grid.r[i] = value;
-    if (paint == Paint::scar) {
-      grid.scar[i] |= scar_flag;
-      grid.e[i] = grid.r[i] = 0;
-    }
+    if (shear.move(x, y, grid.n) && covers(x + 0.5, y + 0.5)) paint_cell(grid, grid.index(x, y), paint, value);
   }
 };
 
@@ -117,6 +122,18 @@ struct ResampleJob {
   }
 };
 
+// Span::share_of, for jobs.
+template <class Real>
+struct Share {
+  Share() = default;
+  explicit Share(Span span) : from(Real(span.from)), factor(Real(1 / span.width())) {}
+
+  ROTOR_HOST_DEVICE Real operator()(Real value) const { return (value - from) * factor; }
+
+  Real from = 0;
+  Real factor = 1;
+};
+
 // Each texel is the mean of stride x stride cells. They go to the surface if there is one.
 template <class Real>
 struct DrawJob {
@@ -125,10 +142,12 @@ struct DrawJob {
   int side;
   Texel* texels;
   Surface surface;
+  Share<Real> e_share, r_share;
 
   ROTOR_HOST_DEVICE Texel cell(int x, int y) const {
     const auto i = grid.index(std::min(x, grid.n - 1), std::min(y, grid.n - 1));
-    return {float(grid.e[i]), grid.is_scar(i) ? scar_texel_r : float(grid.r[i])};
+    if (grid.is_scar(i)) return {0, scar_texel_r};
+    return {float(e_share(grid.e[i])), std::max(float(r_share(grid.r[i])), scar_texel_r / 20)};
   }
 
   ROTOR_HOST_DEVICE Texel mean(int x, int y) const {

@@ -37,4 +37,24 @@ Footprint::Footprint(const Shape& shape, int n)
   area.right = static_cast<int>(2 * half_width) + 1;
 }
 
+Footprint::Footprint(const Shape& shape, Extent volume) {
+  constexpr double min_radius = 0.87;  // half a cell's diagonal
+  // A side that passes through cells' centres must not be moved across them by rounding.
+  const auto in_cells = [&](double at) { return std::round(at * volume.x * 1e6) / 1e6; };
+  auto& [from, to, radius] = cells;
+  from = {in_cells(shape.from.x), in_cells(shape.from.y), in_cells(shape.from.z)};
+  to = {in_cells(shape.to.x), in_cells(shape.to.y), in_cells(shape.to.z)};
+  if (shape.radius > 0) {
+    radius = std::max(shape.radius * volume.x, min_radius);
+  } else {
+    cover_a_cell(from.x, to.x, volume.x);
+    cover_a_cell(from.y, to.y, volume.y);
+    cover_a_cell(from.z, to.z, volume.z);
+  }
+  const auto cell = [](double at, int count) { return static_cast<int>(std::clamp(at, 0.0, count - 1.0)); };
+  area = {cell(std::min(from.x, to.x) - radius, volume.x), cell(std::min(from.z, to.z) - radius, volume.z) * volume.y,
+          cell(std::max(from.x, to.x) + radius, volume.x) + 1,
+          (cell(std::max(from.z, to.z) + radius, volume.z) + 1) * volume.y};
+}
+
 }  // namespace rotor::cardiac

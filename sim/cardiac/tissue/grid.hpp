@@ -21,6 +21,8 @@ ROTOR_HOST_DEVICE constexpr int round_up(int total, int part) { return divide_up
 using ScarCode = std::uint8_t;
 inline constexpr ScarCode all_sides_open = 4;
 inline constexpr ScarCode scar_flag = 8;
+// A volume counts no sides. What lies in its box but outside its shape is scar that never heals.
+inline constexpr ScarCode outside_code = 32 | scar_flag;
 
 // What a picture holds for a cell. Scar shows as an R that tissue never has.
 struct alignas(8) Texel {
@@ -28,6 +30,15 @@ struct alignas(8) Texel {
   float r;
 };
 inline constexpr float scar_texel_r = -4;
+
+// The same for a volume, in 255ths. All four are 0 outside its shape, and the first three in scar, so a filtered e
+// divided by the filtered `healthy` is the mean of the healthy cells alone.
+struct alignas(4) VolumeTexel {
+  std::uint8_t e;
+  std::uint8_t r;
+  std::uint8_t healthy;
+  std::uint8_t scar;
+};
 
 // A CUDA surface over the window's texture, or 0 for none.
 using Surface = unsigned long long;
@@ -51,6 +62,18 @@ struct Grid {
   ROTOR_HOST_DEVICE int after(int i) const { return i == n - 1 ? n - 2 : i + 1; }
   // Exact for up to n - 1 cells beyond an edge, and some valid index further out.
   ROTOR_HOST_DEVICE int mirror(int i) const { return std::max(0, std::min(std::abs(i), 2 * (n - 1) - std::abs(i))); }
+};
+
+// A volume lies in memory as one tall sheet, layer after layer, with no ghost cells.
+template <class Real>
+struct VolumeGrid : Grid<Real> {
+  int height;  // of a layer
+  int depth;
+
+  ROTOR_HOST_DEVICE std::ptrdiff_t voxel(int x, int y, int z) const { return this->index(x, z * height + y); }
+  ROTOR_HOST_DEVICE bool is_healthy(int x, int y, int z) const {
+    return x >= 0 && y >= 0 && z >= 0 && x < this->n && y < height && z < depth && !this->is_scar(voxel(x, y, z));
+  }
 };
 
 // The rows from top up to, but without, bottom.

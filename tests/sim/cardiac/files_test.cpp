@@ -38,7 +38,7 @@ TEST(ScenarioFile, ErrorsNameThePlaceAndTheCause) {
   EXPECT_THAT(error("[scar]\nradius = 0.1"), HasSubstr("two brackets"));
   EXPECT_THAT(error("[[stimulus]]\nat = 3"), HasSubstr("give centre and radius"));
   EXPECT_THAT(error(std::string(5000, '.')), HasSubstr("at most 1000 bytes"));
-  EXPECT_THAT(refusal([] { parse_scenario("version = 2", "x"); }), HasSubstr("newer Rotor"));
+  EXPECT_THAT(refusal([] { parse_scenario("version = 3", "x"); }), HasSubstr("newer Rotor"));
   EXPECT_THAT(refusal([] { parse_scenario("[package]", "x"); }), HasSubstr("not a Rotor scenario"));
 }
 
@@ -77,7 +77,7 @@ TEST(SavedFiles, ACutDamagedOrForeignStateIsRefusedByName) {
   flipped[whole.size() - 500] ^= 1;
   EXPECT_THAT(error(flipped), HasSubstr("checksum"));
   EXPECT_THAT(error("\x89PNG\r\n and so on"), HasSubstr("not a Rotor state"));
-  EXPECT_THAT(error("Rotor state 2\n{}\n"), HasSubstr("newer Rotor"));
+  EXPECT_THAT(error("Rotor state 3\n{}\n"), HasSubstr("newer Rotor"));
   EXPECT_THAT(error("Rotor state 1\n{}\n"), HasSubstr("its header has no \"scenario\""));
 }
 

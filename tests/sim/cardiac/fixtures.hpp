@@ -47,10 +47,10 @@ inline Scenario classic_on(int n) {
 inline void run_until(Simulation& simulation, double time) { simulation.advance(LLONG_MAX, time); }
 inline std::string bits_of(const Tissue& tissue) { return tissue.copy_to(host_backend()).packed(); }
 
-// E and then R, as doubles.
+// Field after field, as doubles.
 inline std::vector<double> values_of(const Tissue& tissue) {
   const std::string bytes = tissue.converted(tissue.n(), Precision::f64, host_backend()).packed();
-  std::vector<double> values(std::size_t{2} * tissue.n() * tissue.n());
+  std::vector<double> values(tissue.fields().names.size() * tissue.cells());
   std::memcpy(values.data(), bytes.data(), values.size() * sizeof(double));
   return values;
 }
