@@ -3,6 +3,7 @@
 #include <png.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace rotor::render {
@@ -21,6 +22,30 @@ std::string text_chunk(const std::string& key, const std::string& text) {
 }
 
 }  // namespace
+
+Image resized(const Image& image, int width, int height) {
+  const auto covered = [](std::int64_t at, int from_side, int to_side) {
+    const auto first = static_cast<int>(at * from_side / to_side);
+    return std::pair(first, std::max(static_cast<int>((at + 1) * from_side / to_side), first + 1));
+  };
+  Image result{width, height};
+  result.pixels.reserve(static_cast<std::size_t>(width) * height);
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) {
+      const auto [left, right] = covered(x, image.width, width);
+      const auto [top, bottom] = covered(y, image.height, height);
+      Rgb& mean = result.pixels.emplace_back();
+      for (std::size_t channel = 0; channel < mean.size(); ++channel) {
+        int sum = 0;
+        for (int row = top; row < bottom; ++row) {
+          for (int column = left; column < right; ++column) sum += image.at(column, row)[channel];
+        }
+        mean[channel] = static_cast<std::uint8_t>(sum / ((right - left) * (bottom - top)));
+      }
+    }
+  }
+  return result;
+}
 
 std::string encode_png(const Image& image, const ImageNotes& notes) {
   png_image header{.version = PNG_IMAGE_VERSION,

@@ -30,7 +30,7 @@ struct SharedTexture::Handles {
 };
 
 SharedTexture::SharedTexture(const Texture& texture) : handles_(std::make_unique<Handles>()) {
-  check(cudaGraphicsGLRegisterImage(&handles_->resource, texture.id(), GL_TEXTURE_2D,
+  check(cudaGraphicsGLRegisterImage(&handles_->resource, texture.id(), texture.target(),
                                     cudaGraphicsRegisterFlagsSurfaceLoadStore));
 }
 

@@ -2,25 +2,50 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <fstream>
 
 namespace rotor::render {
 namespace {
 
-std::vector<std::string> ffmpeg_command(const std::filesystem::path& file, int width, int height,
-                                        const std::string& comment) {
+std::vector<std::string> mp4_options(const std::string& comment) {
   // Players guess at the colours of a film that does not state them, and many cannot decode one larger than 4K.
   const std::string filters =
       "scale=w='min(iw,2160)':h=-1:out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p,"
       "pad=ceil(iw/2)*2:ceil(ih/2)*2,setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
   // clang-format off
-  return {"ffmpeg", "-loglevel", "error",
-          "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", fmt::format("{}x{}", width, height),
-          "-framerate", std::to_string(Video::frames_a_second), "-i", "-",
-          "-vf", filters, "-c:v", "libx264", "-crf", "18", "-movflags", "+faststart+write_colr",
+  return {"-vf", filters, "-c:v", "libx264", "-crf", "18", "-movflags", "+faststart+write_colr",
           "-color_range", "tv", "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
-          "-metadata", "comment=" + comment, "-f", "mp4", "-y", "file:" + file.string()};
+          "-metadata", "comment=" + comment, "-f", "mp4"};
   // clang-format on
+}
+
+// Each frame has its own palette, since one for all would keep every frame in memory until the last.
+std::vector<std::string> gif_options() {
+  const std::string filters =
+      "scale=w='min(iw,600)':h=-1:flags=area,split[frames][copies];[copies]palettegen=stats_mode=single[palettes];"
+      "[frames][palettes]paletteuse=new=1:dither=none";
+  return {"-vf", filters, "-loop", "0", "-f", "gif"};
+}
+
+bool is_gif(const std::filesystem::path& file) { return file.extension() == ".gif"; }
+
+std::vector<std::string> ffmpeg_command(const std::filesystem::path& wanted, const std::filesystem::path& draft,
+                                        int width, int height, const std::string& comment) {
+  // clang-format off
+  std::vector<std::string> command{"ffmpeg", "-loglevel", "error",
+      "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", fmt::format("{}x{}", width, height),
+      "-framerate", std::to_string(Video::frames_a_second), "-i", "-"};
+  // clang-format on
+  std::ranges::copy(is_gif(wanted) ? gif_options() : mp4_options(comment), std::back_inserter(command));
+  command.insert(command.end(), {"-y", "file:" + draft.string()});
+  return command;
+}
+
+// A GIF ends with an empty block and a semicolon.
+bool is_whole_gif(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  return file.seekg(-2, std::ios::end).get() == 0 && file.get() == ';';
 }
 
 // ffmpeg can exit with 0 when the disk fills up. An MP4 is a row of boxes that each begin with their size and name.
@@ -50,7 +75,7 @@ bool is_whole_mp4(const std::filesystem::path& path) {
 Video::Video(const std::filesystem::path& wanted, int width, int height, const std::string& comment)
     : wanted_(wanted),
       file_(wanted, DraftFile::Existing::keep),
-      ffmpeg_(ffmpeg_command(file_.draft_path(), width, height, comment), ChildProcess::Errors::capture) {}
+      ffmpeg_(ffmpeg_command(wanted, file_.draft_path(), width, height, comment), ChildProcess::Errors::capture) {}
 
 void Video::fail(const ChildProcess::Exit& exit) const {
   std::string cause = exit.errors.substr(0, exit.errors.find('\n'));
@@ -66,7 +91,7 @@ void Video::add(const Image& frame) {
 
 std::filesystem::path Video::finish() {
   if (const ChildProcess::Exit exit = ffmpeg_.finish();
-      exit.status != 0 || !exit.errors.empty() || !is_whole_mp4(file_.draft_path()))
+      exit.status != 0 || !exit.errors.empty() || !(is_gif(wanted_) ? is_whole_gif : is_whole_mp4)(file_.draft_path()))
     fail(exit);
   return file_.publish();
 }

@@ -6,7 +6,8 @@
 
 namespace rotor::render {
 
-// An MP4 written by ffmpeg. The file appears only when finished, and under a name that was free.
+// An MP4 or a GIF, by its name's extension, written by ffmpeg. The file appears only when finished, and under a name
+// that was free.
 class Video {
  public:
   static constexpr int frames_a_second = 30;

@@ -1,7 +1,5 @@
-#version 330 core
-
 uniform vec4 target;  // left, top, right, bottom in clip space
-uniform vec4 source;  // the same in the field's texture
+uniform vec4 source;  // the same in the picture that is drawn there
 out vec2 at;
 
 void main() {

@@ -1,0 +1,1 @@
+void main() { write(backdrop(ray_direction()), 1e9); }
