@@ -1,12 +1,14 @@
 #include <nlohmann/json.hpp>
 
-#include "app/commands/commands.hpp"
+#include "app/commands/psys_options.hpp"
 #include "app/commands/terminal_progress.hpp"
 #include "sim/gpu/device.hpp"
 #include "sim/membrane/family.hpp"
 #include "sim/membrane/limits.hpp"
 #include "sim/membrane/notation.hpp"
+#include "sim/membrane/population/ensemble.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/units.hpp"
 
 namespace rotor::app {
@@ -15,23 +17,11 @@ namespace {
 using namespace membrane;
 using Json = nlohmann::ordered_json;
 
-constexpr int json_version = 1;
-
-struct Arguments {
-  std::string file;
-  std::string family = families_taking(formula_input)[0]->name;
-  std::map<const InputType*, std::optional<std::string>> inputs;
-  std::string engine;
-  std::string device;
-  std::optional<std::int64_t> steps;
-  std::optional<std::uint64_t> seed;
-  std::size_t memory = 0;
-  int threads = 0;
-  bool trace = false;
-  bool json = false;
-};
-
-SharedProblem load(const Arguments& arguments, bool family_given) {
+SharedProblem load(const PsysOptions& arguments, bool family_given) {
+  ModelSettings settings{.seed = arguments.seed.value_or(1)};
+  for (const std::string& assignment : arguments.settings) settings.set(assignment);
+  if (!settings.values.empty() && lower_case_extension(arguments.file) != ".pli")
+    refuse("--set applies to a .pli file only");
   std::string flags;
   for (const InputType* type : input_types()) {
     if (type->flag == nullptr) continue;
@@ -39,12 +29,12 @@ SharedProblem load(const Arguments& arguments, bool family_given) {
       return family_problem(*families_taking(*type)[0], type->parse(*text));
     flags += fmt::format(" or {} N", type->flag);
   }
-  if (arguments.file.empty()) refuse("psys needs FILE.pli, FILE.cnf{}", flags);
+  if (arguments.file.empty()) refuse("psys needs FILE.pli, FILE.json, FILE.cnf{}", flags);
   if (family_given && !is_formula_file(arguments.file)) refuse("--family applies to a .cnf file only");
-  return open_problem(arguments.file, family_named(arguments.family));
+  return open_problem(arguments.file, family_named(arguments.family), {}, settings);
 }
 
-EngineOptions options_for(const Problem& problem, const Arguments& arguments) {
+EngineOptions options_for(const Problem& problem, const PsysOptions& arguments) {
   const EngineKind named = arguments.engine == "specific" ? EngineKind::Specific : EngineKind::Generic;
   const EngineKind kind = arguments.engine.empty() ? best_kind(problem) : named;
   const Processor asked = arguments.device == "gpu" ? Processor::Gpu : Processor::Cpu;
@@ -68,13 +58,12 @@ Json to_json(const Model& model, const Multiset& objects) {
 // One run, printed as it goes, so that a trace need not fit in memory.
 class Run {
  public:
-  Run(const Arguments& arguments, const Console& console, const SharedProblem& problem)
+  Run(const PsysOptions& arguments, const Console& console, const SharedProblem& problem)
       : arguments_(arguments),
         console_(console),
         problem_(*problem),
         model_(problem->model),
         options_(options_for(*problem, arguments)) {
-    for (const std::string& warning : model_.warnings) warn(warning);
     if (options_.seed && options_.kind == EngineKind::Specific && problem_.family != nullptr &&
         !problem_.family->deterministic) {
       warn("the specific engines make no random choices; add --engine generic for the seed to act");
@@ -86,7 +75,8 @@ class Run {
   }
 
   void go() {
-    if (arguments_.json) console_.out << "{\"version\":" << json_version << (arguments_.trace ? ",\"trace\":[\n" : "");
+    if (arguments_.json)
+      console_.out << "{\"version\":" << psys_json_version << (arguments_.trace ? ",\"trace\":[\n" : "");
     advance();
     if (arguments_.json && arguments_.trace) console_.out << "\n]";
     const bool halted = engine_->halted();
@@ -111,7 +101,10 @@ class Run {
       for (bool going = true; going && console_.out;) {
         if (arguments_.trace) arguments_.json ? trace_json() : trace_text();
         const Stopwatch clock;
-        going = engine_->steps() < options_.max_steps && engine_->step();
+        going = engine_->steps() < options_.max_steps;
+        while (const auto done = going ? engine_->run_batch() : std::nullopt)
+          progress.show(*done, fmt::format("of {} batches of membranes", engine_->batches()));
+        going = going && engine_->step();
         seconds_ += clock.seconds();
         if (!console_.err_is_terminal || (arguments_.trace && !arguments_.json)) continue;
         progress.show(fmt::format("step {} of at most {}, {} membranes", engine_->steps(), last, engine_->membranes()));
@@ -179,7 +172,7 @@ class Run {
                                format_seconds(seconds_), format_bytes(engine_->bytes())));
   }
 
-  const Arguments& arguments_;
+  const PsysOptions& arguments_;
   const Console& console_;
   const Problem& problem_;
   const Model& model_;
@@ -189,12 +182,26 @@ class Run {
   std::string stopped_;
 };
 
+void run(const PsysOptions& arguments, const Console& console, const SharedProblem& problem) {
+  const bool probabilistic = problem->population_system != nullptr, many = probabilistic || arguments.runs;
+  if (!probabilistic && (arguments.rounds || arguments.csv || arguments.populations))
+    refuse("--rounds, --populations and --csv apply to a probabilistic model only");
+  if (arguments.engine == "specific" && (many || problem->spiking_system))
+    refuse("the specific engines make one run of a formula or a number");
+  if (many && arguments.trace) refuse("--trace follows a single run; for a probabilistic model, use --csv");
+  for (const std::string& warning : problem->model.warnings) console.err << "rotor: warning: " << warning << '\n';
+  if (many) return run_many(arguments, console, problem);
+  if (problem->spiking_system) return run_spiking(arguments, console, *problem);
+  Run(arguments, console, problem).go();
+}
+
 }  // namespace
 
 void add_psys_command(CLI::App& rotor, const Console& console) {
-  const auto arguments = std::make_shared<Arguments>();
-  CLI::App* psys = rotor.add_subcommand("psys", "Run a P system: a P-Lingua model, a SAT formula or a factorization");
-  CLI::Option* file = psys->add_option("file", arguments->file, "FILE.pli, FILE.cnf or FILE.cnf.gz");
+  const auto arguments = std::make_shared<PsysOptions>();
+  CLI::App* psys =
+      rotor.add_subcommand("psys", "Run a P system: a P-Lingua or WebSnapse model, a SAT formula or a factorization");
+  CLI::Option* file = psys->add_option("file", arguments->file, "FILE.pli, FILE.json, FILE.cnf or FILE.cnf.gz");
   std::vector<std::string> names;
   for (const Family* family : families_taking(formula_input)) names.emplace_back(family->name);
   CLI::Option* family = psys->add_option("--family", arguments->family, "The SAT family for a .cnf file")
@@ -206,19 +213,34 @@ void add_psys_command(CLI::App& rotor, const Console& console) {
   }
   psys->add_option("--engine", arguments->engine, "Default: generic for a .pli file, else specific")
       ->check(CLI::IsMember({"generic", "specific"}));
-  psys->add_option("--device", arguments->device, "Default: the GPU for a large formula or number, if there is one")
+  psys->add_option("--device", arguments->device, "Default: the GPU for a large problem or many runs, if there is one")
       ->check(CLI::IsMember({"cpu", "gpu"}));
   psys->add_option("--steps", arguments->steps, "Stop after this many steps")
       ->check(CLI::Range(std::int64_t{0}, std::int64_t{1'000'000'000'000}));
-  psys->add_option("--seed", arguments->seed, "Choose among competing rules at random, not in source order");
+  psys->add_option("--seed", arguments->seed,
+                   "For random choices. Without it, competing rules of membranes go in source order");
   psys->add_option("--memory", arguments->memory, "The most memory to take, such as 500MB")
       ->transform(CLI::AsSizeValue(true));
-  psys->add_option("--threads", arguments->threads, "For the specific CPU engines. Default: all")
+  psys->add_option("--threads", arguments->threads,
+                   "For the CPU engines of membranes and probabilistic models. Default: all")
       ->check(CLI::Range(1, 1024));
+  psys->add_option("--set", arguments->settings, "Give a value to a variable of a .pli file; may be repeated")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+  psys->add_option("--runs", arguments->runs,
+                   "Run this many times, and print each object's mean and standard deviation")
+      ->check(CLI::Range(std::int64_t{1}, population::max_runs));
+  psys->add_option("--rounds", arguments->rounds, "Rounds of DCBA's distribution phase. Default: 2")
+      ->check(CLI::Range(1, 1000));
+  psys->add_option("--populations", arguments->populations,
+                   "Report these sums, such as \"X{1} X{2} G\", not each object");
+  add_output_file(*psys, "--csv", arguments->csv, "Save a probabilistic model's means and deviations over time");
+  psys->add_option("--every", arguments->every, "Steps between the rows of --csv. Default: steps_per_cycle, or 1")
+      ->check(CLI::Range(std::int64_t{1}, std::int64_t{1'000'000'000'000}))
+      ->needs("--csv");
   psys->add_flag("--trace", arguments->trace, "Print every configuration");
   psys->add_flag("--json", arguments->json, "Print one JSON object");
-  psys->callback(
-      [arguments, family, &console] { Run(*arguments, console, load(*arguments, family->count() > 0)).go(); });
+  psys->callback([arguments, family, &console] { run(*arguments, console, load(*arguments, family->count() > 0)); });
 }
 
 }  // namespace rotor::app

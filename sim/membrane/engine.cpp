@@ -33,9 +33,12 @@ double min_bytes_per_membrane(const Problem& problem, const EngineOptions& optio
 // How many membranes a family will have, or 0 if that is not known.
 std::size_t planned_membranes(const Problem& problem, const EngineOptions& options) {
   if (problem.divisions == 0) return 0;
-  const double rounds = std::ceil(static_cast<double>(options.max_steps) / problem.family->steps_per_division);
+  const int steps_per_division = problem.family != nullptr ? problem.family->steps_per_division : 1;
+  const double rounds = std::ceil(static_cast<double>(options.max_steps) / steps_per_division);
   const double membranes = 1 + std::exp2(std::min<double>(problem.divisions, rounds));
-  const double bytes = membranes * min_bytes_per_membrane(problem, options);
+  const bool may_batch = options.kind == EngineKind::Specific && problem.family->independent_membranes;
+  const double bytes =
+      (may_batch ? std::min<double>(membranes, min_batch_size) : membranes) * min_bytes_per_membrane(problem, options);
   if (bytes > static_cast<double>(options.memory) || membranes > limits::membranes + 1) {
     const auto [needed, allowed] = format_bytes_apart(static_cast<std::size_t>(std::min(bytes, 1e19)), options.memory);
     refuse("this needs {:.0f} membranes and at least {} on the {} {} engine; the limits are 2^31 membranes and {}",

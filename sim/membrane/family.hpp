@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <span>
 
@@ -34,6 +35,10 @@ Candidate candidate_of(const Problem& problem, const Engine& engine, std::size_t
 
 // The first membranes that have reached the goal of the problem's progress scale.
 std::vector<std::size_t> find_solutions(const Problem& problem, const Engine& engine, std::size_t max_count);
+// The same as places on a map of progress, which has `count` of them.
+using MapReader = std::function<std::vector<MapValue>(const MapWindow&)>;
+std::vector<std::uint32_t> find_on_map(const MapReader& map, std::uint64_t count, std::uint32_t goal,
+                                       std::size_t max_count);
 int divisions_so_far(const Engine& engine);
 
 // How an input is given and its answer reported. Families that solve the same problem share one.
@@ -74,6 +79,9 @@ struct Family {
   const InputType* input;
   bool deterministic = true;
   int steps_per_division = 1;
+  // They divide in the first steps, hear nothing from the skin or each other, and end as a solution or not, with no
+  // progress between. The specific engines can then run them in batches.
+  bool independent_membranes = false;
   std::vector<Benchmark> benchmarks;
 
   // The P-Lingua statements that replace the body of the file's `main`.

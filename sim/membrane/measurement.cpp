@@ -9,11 +9,12 @@
 namespace rotor::membrane {
 std::optional<Measurement> measure(const SharedProblem& problem, const EngineOptions& options,
                                    const std::function<bool(double)>& keep_going) {
-  if (problem->family == nullptr) refuse("only a formula or a number can be measured");
+  if (problem->stages.empty()) refuse("only a formula or a number can be measured");
   constexpr int sampled_steps = 32, sampled_membranes = 8;
   // The first use of the GPU, and of each kernel, costs time that belongs to no run.
   if (options.processor == Processor::Gpu && !unavailable_reason(*problem, options.kind, options.processor)) {
-    const auto small = make_engine(smallest_problem(*problem->family), options);
+    const auto small =
+        make_engine(smallest_problem(problem->family != nullptr ? *problem->family : family_named("active")), options);
     for (bool going = true; going;) going = small->step();
   }
   const std::int64_t last_step = problem->stages.back().last_step;
@@ -23,7 +24,11 @@ std::optional<Measurement> measure(const SharedProblem& problem, const EngineOpt
 
   Stopwatch clock;
   const std::unique_ptr<Engine> engine = make_engine(problem, options);
-  while (engine->step()) {
+  while (problem->family != nullptr || engine->steps() < last_step) {
+    while (const std::optional<double> done = engine->run_batch()) {
+      if (!keep_going(*done)) return std::nullopt;
+    }
+    if (!engine->step()) break;
     result.seconds += clock.seconds();
     result.peak_bytes = std::max(result.peak_bytes, engine->bytes());
     if (engine->steps() == problem->stages[0].last_step) result.layout = engine->slots(1);
@@ -38,6 +43,7 @@ std::optional<Measurement> measure(const SharedProblem& problem, const EngineOpt
     clock.restart();
   }
   result.seconds += clock.seconds();
+  result.phases = engine->phase_seconds();
   result.steps = engine->steps();
   result.membranes = engine->membranes();
   result.density = full_slots / slots;

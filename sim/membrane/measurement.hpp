@@ -11,6 +11,7 @@ namespace rotor::membrane {
 // One whole run of one engine.
 struct Measurement {
   double seconds = 0;  // taking memory and every step, but not reading the model or the answer
+  PhaseSeconds phases;
   std::int64_t steps = 0;
   std::size_t membranes = 0;
   std::size_t peak_bytes = 0;
@@ -19,7 +20,8 @@ struct Measurement {
   Answer answer;
 };
 
-// Runs a family to its end. `keep_going` is given the fraction done after each step; returning false cancels.
+// Runs a problem to the end of its stages. `keep_going` is given the fraction done after each step; returning false
+// cancels.
 std::optional<Measurement> measure(const SharedProblem& problem, const EngineOptions& options,
                                    const std::function<bool(double)>& keep_going);
 

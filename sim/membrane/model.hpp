@@ -108,6 +108,7 @@ struct Model {
   Label environment_label = none;   // tissues only, as is the next
   Multiset unbounded;               // objects of which the environment never runs out
   std::vector<std::string> warnings;
+  std::vector<unsigned> rule_offsets;  // by rule: where its statement begins in the source
 
   // The other side of a tissue's communication rule.
   Label partner_of(const Rule& rule) const {

@@ -33,10 +33,7 @@ class RuleWriter {
 
   void objects_or_lambda(const Multiset& multiset) { multiset.empty() ? text("λ") : objects(multiset); }
 
-  void close(Label label, Charge charge) {
-    const bool charged = model_.kind == ModelKind::ActiveMembranes || charge != Charge::Neutral;
-    terms_.push_back({"]", model_.labels[label], !charged ? "" : charge == Charge::Negative ? "−" : to_text(charge)});
-  }
+  void close(Label label, Charge charge) { terms_.push_back(closing_bracket(model_, label, charge)); }
 
   void membrane(const Multiset& contents, Label label, Charge charge) {
     text("[");
@@ -123,6 +120,11 @@ Term typeset(const Model& model, const Item& item) {
     term.subscript = name.substr(brace + 1, name.size() - brace - 2);
   }
   return term;
+}
+
+Term closing_bracket(const Model& model, Label label, Charge charge) {
+  const bool charged = model.kind == ModelKind::ActiveMembranes || charge != Charge::Neutral;
+  return {"]", model.labels[label], !charged ? "" : charge == Charge::Negative ? "−" : to_text(charge)};
 }
 
 std::vector<Term> typeset(const Model& model, const Rule& rule) { return RuleWriter(model).write(rule); }

@@ -25,6 +25,7 @@ struct Term {
 };
 
 Term typeset(const Model& model, const Item& item);
+Term closing_bracket(const Model& model, Label label, Charge charge);
 std::vector<Term> typeset(const Model& model, const Rule& rule);
 
 }  // namespace rotor::membrane

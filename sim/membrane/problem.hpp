@@ -9,8 +9,16 @@
 
 #include "sim/membrane/formula.hpp"
 #include "sim/membrane/model.hpp"
+#include "sim/membrane/variables.hpp"
 
 namespace rotor::membrane {
+
+namespace spiking {
+struct System;
+}
+namespace population {
+struct System;
+}
 
 struct Family;
 using Input = std::variant<std::uint64_t, Formula>;
@@ -39,6 +47,11 @@ struct Problem {
   int divisions = 0;  // a family ends with 2^divisions membranes besides its first
   std::vector<Stage> stages;
   ProgressScale progress;
+  std::string text;  // in P-Lingua
+  std::vector<Variable> variables;
+  // These two kinds have engines and views of their own. With either, `model` is an empty skin that holds the warnings.
+  std::shared_ptr<const spiking::System> spiking_system;
+  std::shared_ptr<const population::System> population_system;
 
   const Formula& formula() const { return std::get<Formula>(input); }
   // A membrane that holds this object has come this far.
@@ -47,14 +60,21 @@ struct Problem {
 
 using SharedProblem = std::shared_ptr<const Problem>;
 
-// Each of these throws Cancelled soon after `stop` is signalled.
-SharedProblem plingua_problem(const std::string& name, std::string_view text, const std::stop_token& stop = {});
+Model empty_skin();
+
+// Each of these throws Cancelled soon after `stop` is signalled. A name that ends in .json marks a WebSnapse text.
+SharedProblem plingua_problem(const std::string& name, std::string_view text, const std::stop_token& stop = {},
+                              const ModelSettings& settings = {});
 // An empty title gives way to the input's own.
 SharedProblem family_problem(const Family& family, Input input, std::string title = {},
                              const std::stop_token& stop = {});
-// A .pli file, or a .cnf file for `sat_family`.
+// A .pli file, a .json file of WebSnapse, or a .cnf file for `sat_family`.
 SharedProblem open_problem(const std::filesystem::path& path, const Family& sat_family,
-                           const std::stop_token& stop = {});
+                           const std::stop_token& stop = {}, const ModelSettings& settings = {});
+// The two halves of that: the text, unpacked, and what it describes.
+std::string read_problem_file(const std::filesystem::path& path);
+SharedProblem parse_problem(const std::filesystem::path& path, std::string_view text, const Family& sat_family,
+                            const std::stop_token& stop = {}, const ModelSettings& settings = {});
 
 inline constexpr std::string_view formula_extensions[] = {".cnf", ".cnf.gz", ".dimacs", ".dimacs.gz"};
 bool is_formula_file(const std::filesystem::path& path);

@@ -19,6 +19,7 @@ class Source {
   void throw_if_cancelled() const {
     if (stop_.stop_requested()) throw Cancelled();
   }
+  const std::string& name() const { return name_; }
   std::string_view text() const { return text_; }
   // "name:line:column"
   std::string place(std::size_t offset) const;

@@ -5,14 +5,14 @@
 
 #include "app/panels/membrane/typesetting.hpp"
 #include "app/panels/membrane/views.hpp"
+#include "app/ui/charts.hpp"
 #include "sim/membrane/generic/dense_engine.hpp"
 #include "sim/membrane/specific/specific_engine.hpp"
+#include "support/csv.hpp"
 #include "support/units.hpp"
 
 namespace rotor::app::psys {
 namespace {
-
-ImU32 colour_of(EngineKind kind) { return ui::palette().series[kind == EngineKind::Generic ? 1 : 0]; }
 
 struct Column {
   const char* heading;
@@ -21,7 +21,7 @@ struct Column {
   bool logarithmic;
 };
 
-constexpr Column columns[] = {
+constexpr Column measures[] = {
     {"Time (log scale)", [](const Measurement& m) { return m.seconds; }, format_seconds, true},
     {"Memory (log scale)", [](const Measurement& m) { return static_cast<double>(m.peak_bytes); },
      [](double bytes) { return format_bytes(static_cast<std::size_t>(bytes)); }, true},
@@ -38,23 +38,19 @@ void draw_bar(const Comparison& comparison, const EngineResult& entry, const Col
   }
   const auto share =
       static_cast<float>(column.logarithmic ? std::log(2 * value / lowest) / std::log(2 * highest / lowest) : value);
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled(bar.min, bar.max, ui::palette().control, ui::px(8));
-  list.AddRectFilled(bar.min, {std::lerp(bar.min.x, bar.max.x, share), bar.max.y},
-                     ui::with_alpha(colour_of(entry.kind), 0.45F), ui::px(8));
-  const float size = ui::px(ui::large_text), margin = ui::px(12), middle = bar.centre().y;
-  ui::draw_label(list, column.format(value), {bar.min.x + margin, middle}, {0, 0.5F}, size, ui::palette().text);
+  draw_value_bar(column.format(value), share, colour_of(entry.kind), bar);
   if (!column.logarithmic || value == lowest) return;
-  ui::draw_label(list, format_number(value / lowest) + "×", {bar.max.x - margin, middle}, {1, 0.5F}, size,
-                 ui::palette().text, 0, ui::Face::regular);
+  ui::draw_label(*ImGui::GetWindowDrawList(), format_number(value / lowest) + "×",
+                 {bar.max.x - ui::px(12), bar.centre().y}, {1, 0.5F}, ui::px(ui::large_text), ui::palette().text, 0,
+                 ui::Face::regular);
 }
 
 void draw_table(const Comparison& comparison, ui::Rect& area) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  const float name_width = ui::px(290), width = (area.size().x - name_width) / std::size(columns) - ui::px(12);
+  const float name_width = ui::px(290), width = (area.size().x - name_width) / std::size(measures) - ui::px(12);
   ui::Rect headings = ui::cut_top(area, ui::px(ui::small_text));
   ui::cut_left(headings, name_width);
-  for (const Column& column : columns) {
+  for (const Column& column : measures) {
     ui::draw_label(list, column.heading, ui::cut_left(headings, width).min, {0, 0}, ui::px(ui::small_text),
                    ui::palette().muted);
   }
@@ -66,7 +62,7 @@ void draw_table(const Comparison& comparison, ui::Rect& area) {
     ui::draw_label(list, name, {ui::cut_left(row, name_width).min.x, row.centre().y}, {0, 0.5F}, ui::px(26),
                    colour_of(entry.kind));
     if (entry.result) {
-      for (const Column& column : columns) draw_bar(comparison, entry, column, ui::cut_left(row, width));
+      for (const Column& column : measures) draw_bar(comparison, entry, column, ui::cut_left(row, width));
       continue;
     }
     const std::string why = !entry.failure.empty()       ? entry.failure
@@ -148,6 +144,15 @@ void draw_layout(const Comparison& comparison, EngineKind kind, ui::Rect area) {
 
 }  // namespace
 
+void draw_value_bar(const std::string& value, float share, ImU32 colour, ui::Rect bar) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(bar.min, bar.max, ui::palette().control, ui::px(8));
+  list.AddRectFilled(bar.min, {std::lerp(bar.min.x, bar.max.x, share), bar.max.y}, ui::with_alpha(colour, 0.45F),
+                     ui::px(8));
+  ui::draw_label(list, value, {bar.min.x + ui::px(12), bar.centre().y}, {0, 0.5F}, ui::px(ui::large_text),
+                 ui::palette().text);
+}
+
 void draw_comparison(Controller& controller, ui::Rect area) {
   const std::shared_ptr<const Comparison> comparison = controller.comparison();
   if (best_kind(*controller.snapshot()->problem) != EngineKind::Specific) {
@@ -162,7 +167,17 @@ void draw_comparison(Controller& controller, ui::Rect area) {
   ImGui::SetCursorScreenPos(area.min);
   ImGui::Dummy(area.size());
   ui::name_widget("Comparison");
+  const ImVec2 corner = area.min;
   draw_table(*comparison, area);
+  ui::offer_chart("engines", {corner, {area.max.x, area.min.y}}, [&] {
+    std::string csv = csv_line("engine", "processor", "seconds", "peak_bytes", "density");
+    for (const auto& [kind, processor, result, failure] : comparison->engines) {
+      if (result)
+        csv += csv_line(name_of(kind), processor == Processor::Gpu ? "gpu" : "cpu", result->seconds, result->peak_bytes,
+                        result->density);
+    }
+    return csv;
+  });
   area.min.y += ui::px(14);
   if (area.size().y < ui::px(180)) return;
   draw_layout(*comparison, EngineKind::Generic, ui::cut_left(area, area.size().x / 2 - ui::px(18)));

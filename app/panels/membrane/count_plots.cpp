@@ -6,7 +6,9 @@
 
 #include "app/panels/membrane/typesetting.hpp"
 #include "app/panels/membrane/views.hpp"
+#include "app/ui/charts.hpp"
 #include "app/ui/plots.hpp"
+#include "support/csv.hpp"
 
 namespace rotor::app::psys {
 namespace {
@@ -65,6 +67,11 @@ void draw_counts(const Snapshot& snapshot) {
   plot_count(snapshot, snapshot.problem->model.is_tissue() ? "Cells" : "Membranes", &Sample::membranes,
              static_cast<double>(snapshot.membranes), ui::palette().series[1], height);
   plot_count(snapshot, "Objects", &Sample::objects, snapshot.objects, ui::palette().series[2], height);
+  ui::offer_chart("counts", ui::window_contents(), [&] {
+    std::string csv = csv_line("step", "membranes", "objects");
+    for (const Sample& sample : snapshot.history) csv += csv_line(sample.step, sample.membranes, sample.objects);
+    return csv;
+  });
 }
 
 }  // namespace rotor::app::psys

@@ -20,33 +20,33 @@ void draw_identity(Controller& controller) {
   const float button_width = ui::px(96), right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
   {
     const ui::FontScope large(ui::Face::bold, ui::large_text);
-    const bool is_skin = membrane.index == 0 && !model.is_tissue();
-    ui::text(is_skin ? "The skin"
-                     : fmt::format("{} #{}", model.is_tissue() ? "Cell" : "Membrane", with_commas(membrane.index)));
+    ui::text(name_of_membrane(model, snapshot.numbering.number_of(membrane.index)));
   }
   if (!snapshot.shows_all() || controller.view == View::map) {
     ImGui::SameLine(right - button_width);
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ui::px(4));
     if (ui::button(model.is_tissue() ? "First cell" : "Skin", "It is not on the map",
                    {button_width, membrane.index == 0})) {
-      controller.inspected = 0;
+      controller.inspect(0);
     }
   }
   std::string facts = "label " + model.labels[membrane.label];
   if (model.kind == ModelKind::ActiveMembranes) facts.append(", charge ").append(sign_of(membrane.charge));
   if (!membrane.candidate.words.empty()) facts.append(". Tries ").append(membrane.candidate.words);
   ui::note(facts);
+  if (const std::optional<std::size_t> gone = snapshot.inspection.dissolved)
+    ui::note(name_of_membrane(model, *gone) + " has dissolved into it.", ui::palette().accent);
 }
 
-void draw_firings(const Inspection& inspection) {
-  for (const ShownFiring& firing : inspection.firings) {
+void draw_firings(const ShownFirings& applied) {
+  for (const ShownFiring& firing : applied.firings) {
     const std::string times = firing.times > 1 ? "× " + as_count(static_cast<double>(firing.times)) : "";
-    const float size = ui::px(inspection.firings.size() > 6 ? 24 : 28), width = ImGui::GetContentRegionAvail().x;
+    const float size = ui::px(applied.firings.size() > 6 ? 24 : 28), width = ImGui::GetContentRegionAvail().x;
     ui::draw_label(*ImGui::GetWindowDrawList(), times, ImGui::GetCursorScreenPos() + ImVec2(width, 0.3F * size), {1, 0},
                    ui::px(ui::small_text), ui::palette().muted, 0, ui::Face::regular);
     Paragraph(firing.rule, size, width - ui::text_width(times, size)).add(ui::palette().text);
   }
-  if (inspection.firings_left_out > 0) ui::note(fmt::format("and {} more", inspection.firings_left_out));
+  if (applied.left_out > 0) ui::note(fmt::format("and {} more", applied.left_out));
 }
 
 }  // namespace
@@ -67,8 +67,10 @@ void draw_inspector(Controller& controller) {
     }
   }
   ImGui::EndChild();
-  ui::heading("Rules just applied", with_commas(inspection.firings.size() + inspection.firings_left_out));
-  if (ImGui::BeginChild("rules")) draw_firings(inspection);
+  // Only a small system is followed closely enough to tell what its neighbours' rules did to a membrane.
+  ui::heading(snapshot.activity.in_all_membranes ? "Rules just applied to it" : "Its own rules just applied",
+              with_commas(inspection.applied.firings.size() + inspection.applied.left_out));
+  if (ImGui::BeginChild("rules")) draw_firings(inspection.applied);
   ImGui::EndChild();
 }
 

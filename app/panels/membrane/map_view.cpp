@@ -75,7 +75,7 @@ void MapView::click(Controller& controller, double x, double y, Camera& camera) 
   const MapPoint extent = extent_of(*controller.snapshot());
   if (x < 0 || y < 0 || x >= extent.x || y >= extent.y) return;
   const std::size_t index = std::size_t{map_index(static_cast<int>(x), static_cast<int>(y))} + 1;
-  if (index < controller.snapshot()->membranes) controller.inspected = index;
+  if (index < controller.snapshot()->membranes) controller.inspect(index);
 }
 
 MapView::Camera MapView::move_camera(Controller& controller, ui::Rect area) {
@@ -227,21 +227,31 @@ void MapView::draw_legend(const Snapshot& snapshot, ui::Rect area) const {
   write(meaning_of(snapshot), ui::palette().muted);
 }
 
+MapQuantity MapView::quantity_for(const Snapshot& snapshot) const {
+  if (snapshot.batches > 1) return MapQuantity::Progress;
+  return quantity_ == MapQuantity::Progress && snapshot.problem->family == nullptr ? MapQuantity::Objects : quantity_;
+}
+
+void MapView::show_next_quantity(const Snapshot& snapshot) {
+  const MapQuantity now = quantity_for(snapshot);
+  quantity_ = now == MapQuantity::Charge ? MapQuantity::Progress : static_cast<MapQuantity>(static_cast<int>(now) + 1);
+}
+
 void MapView::draw_controls(const Snapshot& snapshot, ui::Rect area) {
   ui::area("map controls", area, [&] {
     const bool is_family = snapshot.problem->family != nullptr;
+    const char* in_batches = snapshot.batches > 1 ? "Membranes that run in batches are not kept" : "";
     const float width = ui::share_of_row(4);
     const auto option = [&](const char* label, MapQuantity quantity, const char* tip, const char* disabled_because) {
-      const bool chosen =
-          quantity == (quantity_ == MapQuantity::Progress && !is_family ? MapQuantity::Objects : quantity_);
+      const bool chosen = quantity == quantity_for(snapshot);
       if (ui::button(label, tip, {width, chosen, disabled_because})) quantity_ = quantity;
       ImGui::SameLine();
     };
     option("Progress", MapQuantity::Progress,
            "How near each membrane is to an answer; its objects until that is decided",
            is_family ? "" : "Only a formula or a number has an answer to come near");
-    option("Objects", MapQuantity::Objects, "How many objects each membrane holds", "");
-    option("Charge", MapQuantity::Charge, "Each membrane's charge", "");
+    option("Objects", MapQuantity::Objects, "How many objects each membrane holds (G)", in_batches);
+    option("Charge", MapQuantity::Charge, "Each membrane's charge (G)", in_batches);
     if (ui::button("Fit", "Show the whole map (0). The wheel zooms, and dragging moves.", {width})) show_all();
   });
 }

@@ -14,6 +14,7 @@ class MapView {
   void draw(Controller& controller, ui::Rect area, bool with_controls);
   MapRequest request(const Snapshot& snapshot, ui::Rect area) const;
   void show_all() { camera_.reset(); }
+  void show_next_quantity(const Snapshot& snapshot);
 
  private:
   struct Camera {
@@ -27,6 +28,7 @@ class MapView {
   void click(Controller& controller, double x, double y, Camera& camera) const;
   Camera move_camera(Controller& controller, ui::Rect area);
 
+  MapQuantity quantity_for(const Snapshot& snapshot) const;
   void paint(const Snapshot& snapshot);
   ImU32 colour_of(const Snapshot& snapshot, int value) const;
   void draw_picture(const Snapshot& snapshot, const Camera& camera, ui::Rect area) const;

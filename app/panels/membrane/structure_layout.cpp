@@ -23,7 +23,8 @@ ui::Rect tile(ui::Rect whole, int columns, int rows, float column, float row) {
 
 class Arranger {
  public:
-  Arranger(const Snapshot& snapshot, float text_size) : snapshot_(snapshot), layout_{text_size} {
+  Arranger(const Snapshot& snapshot, bool selecting, float text_size)
+      : snapshot_(snapshot), selecting_(selecting), layout_{text_size} {
     layout_.membranes.resize(snapshot.shown.size());
   }
 
@@ -68,7 +69,8 @@ class Arranger {
     }
     if (children.empty()) return place_leaf(index, outline);
     ui::Rect rest = inset(outline, ui::px(14, 12));
-    const Paragraph own(snapshot_.shown[index].contents, layout_.text_size, {rest.size().x, rest.size().y * 0.3F});
+    const Paragraph own(contents_of(snapshot_, selecting_, index + 1), layout_.text_size,
+                        {rest.size().x, rest.size().y * 0.3F});
     layout_.membranes[index] = {outline, {rest.min, {rest.max.x, rest.min.y + own.height() + 1}}};
     rest.min.y += own.height();
     const int count = static_cast<int>(children.size()), columns = best_columns(count, rest.size());
@@ -130,17 +132,25 @@ class Arranger {
   }
 
   const Snapshot& snapshot_;
+  bool selecting_;
   StructureLayout layout_;
 };
 
 }  // namespace
 
-StructureLayout lay_out(const Snapshot& snapshot, ui::Rect area) {
+const ShownObjects& contents_of(const Snapshot& snapshot, bool selecting, std::size_t region) {
+  if (selecting) return snapshot.selection->regions[region];
+  return region == 0 ? snapshot.environment : snapshot.shown[region - 1].contents;
+}
+
+StructureLayout lay_out(const Snapshot& snapshot, bool selecting, ui::Rect area) {
   StructureLayout layout;
   for (const float size : {56.0F, 42.0F, 34.0F, 28.0F, 24.0F, 21.0F}) {
-    layout = Arranger(snapshot, ui::px(size)).arrange(area);
+    layout = Arranger(snapshot, selecting, ui::px(size)).arrange(area);
     const auto fits = [&](const ShownMembrane& membrane) {
-      return Paragraph(membrane.contents, layout.text_size, layout.membranes[membrane.index].contents.size()).whole();
+      return Paragraph(contents_of(snapshot, selecting, membrane.index + 1), layout.text_size,
+                       layout.membranes[membrane.index].contents.size())
+          .whole();
     };
     if (std::ranges::all_of(snapshot.shown, fits)) break;
   }

@@ -20,6 +20,8 @@ struct StructureLayout {
   std::vector<Box> membranes;
 };
 
-StructureLayout lay_out(const membrane::Snapshot& snapshot, ui::Rect area);
+// What is written in the environment (0) or in a membrane (1 on), with or without the selection's marks.
+const membrane::ShownObjects& contents_of(const membrane::Snapshot& snapshot, bool selecting, std::size_t region);
+StructureLayout lay_out(const membrane::Snapshot& snapshot, bool selecting, ui::Rect area);
 
 }  // namespace rotor::app::psys

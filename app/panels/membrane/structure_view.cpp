@@ -37,11 +37,13 @@ void draw_badge(std::string_view words, ui::Rect outline, bool top, ImU32 colour
                  {top ? 1.0F : 0.0F, 0.5F}, size, colour, plate);
 }
 
-void draw_membrane(const Snapshot& snapshot, const ShownMembrane& membrane, const Box& box, float text_size,
-                   bool hovered) {
+void draw_membrane(const Snapshot& snapshot, bool selecting, const ShownMembrane& membrane, const Box& box,
+                   float text_size, bool hovered) {
   const ui::Palette& colours = ui::palette();
   const Model& model = snapshot.problem->model;
-  const bool answers = snapshot.answer && snapshot.answer->witness == membrane.index;
+  const bool answers = membrane.is_solution;
+  const ShownObjects& contents = contents_of(snapshot, selecting, membrane.index + 1);
+  const bool charge_changed = membrane.charge_changed && !selecting;
   const bool inspected = snapshot.inspection.membrane.index == membrane.index;
   const ImU32 colour = answers ? colours.good : colour_of(membrane.charge);
   draw_outline(box.outline, colour, inspected ? 7 : hovered ? 5 : 2.5F);
@@ -55,15 +57,15 @@ void draw_membrane(const Snapshot& snapshot, const ShownMembrane& membrane, cons
   }
   // A tissue's central cell has more room than the cells that set the size.
   const bool roomy =
-      model.is_tissue() && Paragraph(membrane.contents, ui::px(34), box.contents.size()).whole() && membrane.index == 0;
-  draw_contents(membrane.contents, box, roomy ? std::max(text_size, ui::px(34)) : text_size);
+      model.is_tissue() && Paragraph(contents, ui::px(34), box.contents.size()).whole() && membrane.index == 0;
+  draw_contents(contents, box, roomy ? std::max(text_size, ui::px(34)) : text_size);
   draw_badge(model.labels[membrane.label], box.outline, false, colours.text, colours.control);
   if (model.kind == ModelKind::ActiveMembranes || membrane.charge != Charge::Neutral) {
-    const bool plain = membrane.charge == Charge::Neutral && !membrane.charge_changed;
+    const bool plain = membrane.charge == Charge::Neutral && !charge_changed;
     draw_badge(sign_of(membrane.charge), box.outline, true, plain ? colours.text : colours.card,
-               plain                     ? colours.control
-               : membrane.charge_changed ? colours.accent
-                                         : colour_of(membrane.charge));
+               plain            ? colours.control
+               : charge_changed ? colours.accent
+                                : colour_of(membrane.charge));
   }
 }
 
@@ -110,30 +112,31 @@ void draw_links(const Snapshot& snapshot, const StructureLayout& layout) {
   }
 }
 
-void draw_environment(const Snapshot& snapshot, const StructureLayout& layout) {
+void draw_environment(const Snapshot& snapshot, bool selecting, const StructureLayout& layout) {
+  const ShownObjects& contents = contents_of(snapshot, selecting, 0);
   const Box& box = layout.environment;
   if (snapshot.problem->model.is_tissue()) {
     draw_links(snapshot, layout);
     draw_outline(box.outline, ui::palette().line, 2.5F);
-    if (snapshot.environment.objects.empty() && !snapshot.problem->model.unbounded.empty()) {
+    if (contents.objects.empty() && !snapshot.problem->model.unbounded.empty()) {
       ui::draw_label(*ImGui::GetWindowDrawList(), "∞", box.contents.centre(), {0.5F, 0.5F}, ui::px(ui::title_text),
                      ui::palette().muted, 0, ui::Face::regular);
     } else {
-      draw_contents(snapshot.environment, box, layout.text_size);
+      draw_contents(contents, box, layout.text_size);
     }
     draw_badge("environment", box.outline, false, ui::palette().muted, ui::palette().control);
     return;
   }
   ui::draw_label(*ImGui::GetWindowDrawList(), "environment", {box.outline.min.x + ui::px(10), box.outline.centre().y},
                  {0, 0.5F}, ui::px(ui::small_text), ui::palette().muted);
-  Paragraph(snapshot.environment, layout.text_size, box.contents.size()).draw(box.contents.min, ui::palette().text);
+  Paragraph(contents, layout.text_size, box.contents.size()).draw(box.contents.min, ui::palette().text);
 }
 
 }  // namespace
 
 void draw_structure(Controller& controller, ui::Rect area) {
   const Snapshot& snapshot = *controller.snapshot();
-  const StructureLayout layout = lay_out(snapshot, area);
+  const StructureLayout layout = lay_out(snapshot, controller.selecting(), area);
   std::optional<std::size_t> hovered;
   // A child comes after its parent, so the innermost membrane takes the pointer.
   for (const ShownMembrane& membrane : snapshot.shown) {
@@ -143,10 +146,14 @@ void draw_structure(Controller& controller, ui::Rect area) {
     ui::name_widget(fmt::format("Membrane {}", membrane.index));
     if (ImGui::IsWindowHovered() && outline.contains(ImGui::GetMousePos())) hovered = membrane.index;
   }
-  if (hovered && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) controller.inspected = *hovered;
-  draw_environment(snapshot, layout);
+  if (hovered && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
+    controller.inspect(*hovered);
+    if (!controller.selecting()) controller.side() = Side::membrane;
+  }
+  draw_environment(snapshot, controller.selecting(), layout);
   for (const ShownMembrane& membrane : snapshot.shown) {
-    draw_membrane(snapshot, membrane, layout.membranes[membrane.index], layout.text_size, hovered == membrane.index);
+    draw_membrane(snapshot, controller.selecting(), membrane, layout.membranes[membrane.index], layout.text_size,
+                  hovered == membrane.index);
   }
 }
 

@@ -61,7 +61,11 @@ std::int64_t step_at(const std::vector<Segment>& segments, float x) {
 bool draw_progress(Controller& controller) {
   const Session::Status status = controller.status();
   if (status.activity == Session::Activity::Idle || status.seconds < 0.25) return false;
-  const char* doing = status.activity == Session::Activity::Comparing ? "Measuring" : "Running";
+  const std::string doing =
+      status.activity == Session::Activity::Comparing ? "Measuring"
+      : status.activity == Session::Activity::RunningBatches
+          ? fmt::format("{:.1f}% of {} batches", 100 * status.fraction, with_commas(controller.snapshot()->batches))
+          : "Running";
   const float cancel_width = ui::px(110);
   ui::progress_bar(status.fraction, fmt::format("{}, {:.0f} s", doing, status.seconds),
                    std::max(ImGui::GetContentRegionAvail().x - cancel_width - ImGui::GetStyle().ItemSpacing.x, 1.0F));
@@ -81,26 +85,48 @@ const Stage* stage_of(const Snapshot& snapshot) {
 
 Transport transport_of(Controller& controller) {
   const Snapshot* const snapshot = controller.snapshot().get();
-  const char* at_start = snapshot != nullptr && snapshot->step == 0 ? "This is the initial configuration" : "";
+  const char* at_start =
+      snapshot != nullptr && snapshot->step == 0 && !controller.selecting() ? "This is the initial configuration" : "";
   const char* at_end = snapshot != nullptr && snapshot->answer ? "The system has halted" : "";
   const auto play_or_cancel = [&controller] {
     controller.status().activity == Session::Activity::Comparing ? controller.stop() : controller.toggle_playing();
   };
   return {controller.playing(),
           {[&controller] { controller.go_to(0); }, "Go to the initial configuration (R)", at_start},
-          {[&controller] { controller.go_by(-1); }, "One step back (←)", at_start},
+          {[&controller] { controller.step_back(); },
+           controller.in_halves ? "Half a step back (←)" : "One step back (←)", at_start},
           {play_or_cancel, "Step on a clock, or cancel a long run (Space)"},
-          {[&controller] { controller.go_by(1); }, "One step on (→)", at_end},
+          {[&controller] { controller.step_on(); }, controller.in_halves ? "Half a step on (→)" : "One step on (→)",
+           at_end},
           {[&controller] { controller.run_to_end(); }, "Run at full speed until it halts (End)", at_end}};
 }
 
 void draw_transport(Controller& controller) {
   transport_of(controller).draw_buttons();
   if (draw_progress(controller)) return;
-  if (controller.view == View::comparison) {
+  if (controller.view == View::density) {
+    if (controller.usable_recording() == nullptr && ui::button("Measure again", "Run the experiment once more"))
+      controller.run_experiment();
+    return;
+  }
+  if (is_about_engines(controller.view)) {
+    if (controller.view == View::simulator) {
+      if (ui::button("The experiment's formula", "The formula of the density experiment (X)"))
+        controller.load_experiments_formula();
+      ImGui::SameLine();
+    }
     const bool comparable = best_kind(*controller.snapshot()->problem) == EngineKind::Specific;
     if (comparable && ui::button("Measure again", "Run every engine once more")) controller.compare();
     return;
+  }
+  if (ui::button("In halves", "Show each step's selection before its execution (H)",
+                 {ui::px(118), controller.in_halves}))
+    controller.toggle_halves();
+  ImGui::SameLine();
+  if (controller.snapshot()->steps_chosen_by_hand > 0) {
+    if (ui::button("Forget choices", "Let the engine choose in every step again (Shift+C)"))
+      controller.forget_choices();
+    ImGui::SameLine();
   }
   ui::slider("Speed", controller.steps_per_second, 0.5, 200,
              fmt::format("{:.{}f} steps/s", controller.steps_per_second, controller.steps_per_second < 10 ? 1 : 0),

@@ -42,12 +42,30 @@ ImU32 colour_of(membrane::Charge charge) {
                                              : colours.series[charge == membrane::Charge::Positive ? 3 : 1];
 }
 
+ImU32 colour_of(membrane::EngineKind kind) {
+  return ui::palette().series[kind == membrane::EngineKind::Generic ? 1 : 0];
+}
+
+ImU32 colour_of_rule(std::uint32_t schema) { return ui::palette().series[(schema + 1) % 5]; }
+
+float rule_badge_width(std::uint32_t schema, float size) {
+  return std::max(ui::text_width(std::to_string(schema + 1), size, ui::Face::bold) + 0.45F * size, 1.25F * size);
+}
+
+void draw_rule_badge(std::uint32_t schema, ImVec2 centre, float size, bool filled) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const ImVec2 half = ImVec2(rule_badge_width(schema, size), 1.25F * size) / 2;
+  if (filled) list.AddRectFilled(centre - half, centre + half, colour_of_rule(schema), half.y);
+  ui::draw_label(list, std::to_string(schema + 1), centre, {0.5F, 0.5F}, size,
+                 filled ? ui::palette().card : ui::palette().muted, 0, filled ? ui::Face::bold : ui::Face::regular);
+}
+
 Paragraph::Paragraph(const membrane::ShownObjects& contents, float size, ImVec2 room)
     : size_(size), width_(room.x), left_out_(contents.objects.size() + contents.left_out) {
   const int max_lines = static_cast<int>(std::min(room.y / (size * line_spacing), 1e6F));
   if (contents.objects.empty()) place(nothing, false, 0, max_lines);
-  for (const auto& [term, changed] : contents.objects) {
-    if (!place(term, changed, object_gap * size, max_lines)) break;
+  for (const auto& [term, changed, taken_by] : contents.objects) {
+    if (!place(term, changed, object_gap * size, max_lines, taken_by)) break;
     --left_out_;
   }
   // Make room on the last line for the count of the rest.
@@ -75,18 +93,23 @@ float Paragraph::width_of(const Term& term) const {
          std::max(ui::text_width(term.subscript, script), ui::text_width(term.superscript, script));
 }
 
-bool Paragraph::place(const Term& term, bool highlighted, float gap, int max_lines) {
-  const float width = width_of(term);
+bool Paragraph::place(const Term& term, bool highlighted, float gap, int max_lines, std::uint32_t taken_by) {
+  const float width =
+      width_of(term) + (taken_by == membrane::none ? 0 : rule_badge_width(taken_by, badge_size()) + 0.1F * size_);
   if (width > width_ && max_lines < 1000) return false;
   if (line_widths_.empty() || line_widths_.back() + gap + width > width_) {
     if (std::ssize(line_widths_) >= max_lines) return false;
     line_widths_.push_back(-gap);
   }
-  placed_.push_back({&term, highlighted, line_widths_.back() + gap, width, static_cast<int>(line_widths_.size()) - 1});
+  placed_.push_back(
+      {&term, highlighted, line_widths_.back() + gap, width, static_cast<int>(line_widths_.size()) - 1, taken_by});
   line_widths_.back() += gap + width;
   return true;
 }
 
+float Paragraph::badge_size() const { return std::max(0.42F * size_, ui::px(15)); }
+float Paragraph::line_height(float size) { return size * line_spacing; }
+float Paragraph::widest_line() const { return line_widths_.empty() ? 0 : std::ranges::max(line_widths_); }
 float Paragraph::height() const { return static_cast<float>(line_widths_.size()) * size_ * line_spacing; }
 
 void Paragraph::draw_term(const Term& term, ImVec2 at, ImU32 colour) const {
@@ -108,11 +131,14 @@ void Paragraph::draw(ImVec2 corner, ImU32 colour, float alignment) const {
     const ImVec2 at = start_of(placed.line) + ImVec2(placed.x, 0), margin{0.12F * size_, -0.04F * size_};
     const ImVec2 end = at + ImVec2(placed.width, size_ * line_spacing);
     if (!ImGui::IsRectVisible(at, end)) continue;
-    if (placed.highlighted) {
-      ImGui::GetWindowDrawList()->AddRectFilled(at - margin, end + margin, ui::with_alpha(colours.accent, 0.14F),
-                                                0.2F * size_);
-    }
-    draw_term(*placed.term, at, placed.highlighted ? colours.accent : placed.term == &nothing ? colours.muted : colour);
+    const bool taken = placed.taken_by != membrane::none;
+    const ImU32 tint = taken ? colour_of_rule(placed.taken_by) : placed.highlighted ? colours.accent : 0;
+    if (tint != 0)
+      ImGui::GetWindowDrawList()->AddRectFilled(at - margin, end + margin, ui::with_alpha(tint, 0.14F), 0.2F * size_);
+    draw_term(*placed.term, at, tint != 0 ? tint : placed.term == &nothing ? colours.muted : colour);
+    if (!taken) continue;
+    const float half_badge = rule_badge_width(placed.taken_by, badge_size()) / 2;
+    draw_rule_badge(placed.taken_by, {end.x - half_badge, (at.y + end.y) / 2}, badge_size());
   }
   if (left_out_ == 0 || line_widths_.empty()) return;
   const ImVec2 end = start_of(line_widths_.size() - 1) + ImVec2(line_widths_.back(), 0.7F * size_);

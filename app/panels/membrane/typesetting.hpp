@@ -16,15 +16,25 @@ std::string capitalised(std::string words);
 // "+", "−" or "0"
 const char* sign_of(membrane::Charge charge);
 ImU32 colour_of(membrane::Charge charge);
+ImU32 colour_of(membrane::EngineKind kind);
+
+// A rule of the listing has a colour and a number, on its row and on the objects that it takes.
+ImU32 colour_of_rule(std::uint32_t schema);
+float rule_badge_width(std::uint32_t schema, float size);
+void draw_rule_badge(std::uint32_t schema, ImVec2 centre, float size, bool filled = true);
 
 // Terms broken into lines of a given width.
 class Paragraph {
  public:
-  // Changed objects are highlighted, and no objects at all read "λ". What does not fit in `room` is counted at the end.
+  // Changed objects are highlighted, taken ones carry their rule's badge, and no objects at all read "λ". What does not
+  // fit in `room` is counted at the end.
   Paragraph(const membrane::ShownObjects& contents, float size, ImVec2 room);
   Paragraph(std::span<const membrane::Term> rule, float size, float width);
 
+  static float line_height(float size);
   float height() const;
+  float widest_line() const;
+  float last_line_width() const { return line_widths_.empty() ? 0 : line_widths_.back(); }
   bool whole() const { return left_out_ == 0; }
 
   // `alignment` runs from 0, at the left, to 1.
@@ -39,11 +49,14 @@ class Paragraph {
     float x;
     float width;
     int line;
+    std::uint32_t taken_by;
   };
 
   float width_of(const membrane::Term& term) const;
   // False if there is no line left for it.
-  bool place(const membrane::Term& term, bool highlighted, float gap, int max_lines);
+  bool place(const membrane::Term& term, bool highlighted, float gap, int max_lines,
+             std::uint32_t taken_by = membrane::none);
+  float badge_size() const;
   void draw_term(const membrane::Term& term, ImVec2 at, ImU32 colour) const;
 
   float size_;

@@ -14,7 +14,8 @@ void draw_counts(const Snapshot& snapshot);
 void draw_transport(Controller& controller);
 void draw_timeline(Controller& controller);
 
-// This one needs no snapshot.
+// These need no snapshot.
+void draw_value_bar(const std::string& value, float share, ImU32 colour, ui::Rect bar);
 Transport transport_of(Controller& controller);
 
 // The stage that the latest step belongs to; null at step 0 and outside the families.

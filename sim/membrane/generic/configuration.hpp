@@ -42,6 +42,17 @@ struct Configuration {
     return found != last && *found == symbol ? found - symbols.data() : absent;
   }
 
+  void resize(std::size_t region_count, std::size_t entries) {
+    regions.resize(region_count);
+    symbols.resize(entries);
+    counts.resize(entries);
+  }
+  // Keeps its memory.
+  void clear() {
+    resize(0, 0);
+    objects = 0;
+  }
+
   Membrane read(std::uint32_t region) const;
   std::size_t bytes() const { return bytes_of(regions, symbols, counts); }
 };

@@ -14,6 +14,14 @@ std::size_t dense_bytes_per_membrane(const Model& model);
 // Rules go by rank, their place in this step's order of choice: the lower rank takes an object first.
 using Rank = std::uint32_t;
 
+// The rules by rank. A seed shuffles them anew for each step.
+std::vector<RuleId> dense_rule_order(const Model& model, std::optional<std::uint64_t> seed, std::int64_t step);
+
+namespace dense {
+// The words at the start of a step's report. The counts sent to the skin follow, by symbol.
+enum Report : std::uint32_t { AnyApplies, Overflowed, Objects, Inbox };
+}  // namespace dense
+
 struct DenseMembrane {
   std::uint32_t kind = 0;    // its label and charge
   std::uint32_t origin = 0;  // its row one step ago

@@ -1,8 +1,10 @@
 #include "sim/membrane/generic/dense_engine.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "sim/membrane/generic/rule_index.hpp"
+#include "sim/membrane/random.hpp"
 
 namespace rotor::membrane {
 namespace {
@@ -35,6 +37,13 @@ std::size_t dense_row_length(const Model& model) { return (model.alphabet.size()
 std::size_t dense_bytes_per_membrane(const Model& model) {
   const std::size_t configuration = dense_row_length(model) * sizeof(std::uint32_t) + sizeof(DenseMembrane);
   return 2 * configuration + sizeof(Rank) + sizeof(std::uint64_t);
+}
+
+std::vector<RuleId> dense_rule_order(const Model& model, std::optional<std::uint64_t> seed, std::int64_t step) {
+  std::vector<RuleId> order(model.rules.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (seed) Random(*seed, step).shuffle(std::span(order));
+  return order;
 }
 
 DenseRules::DenseRules(const Model& model, std::vector<RuleId> rule_order)

@@ -47,7 +47,7 @@ class Executor {
            Configuration& next)
       : model_(model), index_(index), now_(now), selection_(selection), next_(next) {}
 
-  void execute(std::size_t memory) {
+  void execute(std::size_t memory, ThreadTeam* team) {
     const std::size_t regions = now_.regions.size();
     const std::size_t max_deliveries = regions + 2 * selection_.applications.size() + selection_.partners.size();
     const std::size_t scratch = regions * sizeof(Outcome) + max_deliveries * sizeof(Delivery);
@@ -57,12 +57,8 @@ class Executor {
     decide_actions();
     post_deliveries();
     make_room(memory - scratch);
-    for (std::uint32_t region = 0; region < regions; ++region) {
-      if (outcomes_[region].destination == region) write(region, false);
-    }
-    for (std::uint32_t region = 0; region < regions; ++region) {
-      if (divides(region)) write(region, true);
-    }
+    team != nullptr ? write_regions(*team) : write_regions();
+    for (const Region& region : std::span(next_.regions).subspan(1)) next_.regions[region.parent].has_children = true;
   }
 
  private:
@@ -139,67 +135,116 @@ class Executor {
     for (std::uint32_t region = 0; region < outcomes_.size(); ++region) {
       if (!divides(region)) continue;
       ++regions;
+      any_division_ = true;
       entries += max_entries(region) + 2;
     }
     if (regions > limits::membranes) throw LimitReached("there would be more than 2^31 membranes");
     if (regions > next_.regions.capacity() || entries > next_.symbols.capacity()) next_ = Configuration();
     require_memory(std::max(next_.bytes(), regions * sizeof(Region) + entries * (sizeof(Symbol) + sizeof(Count))),
                    memory);
-    next_.regions.clear();
-    next_.symbols.clear();
-    next_.counts.clear();
     next_.regions.reserve(regions);
     next_.symbols.reserve(entries);
     next_.counts.reserve(entries);
-    next_.objects = 0;
   }
 
-  void collect_evolved(std::size_t region) {
+  void write_regions() {
+    next_.clear();
+    Accumulator accumulator;
+    for (const bool sibling : {false, true}) {
+      for (std::uint32_t region = 0; region < outcomes_.size(); ++region) write(region, sibling, accumulator, next_);
+    }
+  }
+
+  // Where a task's entries belong is known only when those before it are written. So each fills a piece that stays in
+  // the cache, and a round of pieces is then copied to its place.
+  void write_regions(ThreadTeam& team) {
+    struct alignas(64) Piece {
+      Configuration written;
+      Accumulator accumulator;
+      std::size_t first_region = 0, first_entry = 0;
+    };
+    std::vector<Piece> pieces(std::size_t{4} * team.size());
+    const int tasks = tasks_for(outcomes_.size()), all_tasks = any_division_ ? 2 * tasks : tasks;
+    std::size_t regions = 0, entries = 0;
+    next_.objects = 0;
+    for (int done = 0; done < all_tasks; done += static_cast<int>(pieces.size())) {
+      const int round = std::min(static_cast<int>(pieces.size()), all_tasks - done);
+      // The team takes the highest number first, and the skin, which is slowest, comes early.
+      team.for_each(round, [&](int number, int /*member*/) {
+        const int task = done + round - 1 - number;
+        Piece& piece = pieces[task - done];
+        piece.written.clear();
+        const std::size_t first = std::size_t{regions_per_task} * (task % tasks);
+        for (std::size_t region = first; region < std::min(first + regions_per_task, outcomes_.size()); ++region)
+          write(region, task >= tasks, piece.accumulator, piece.written);
+      });
+      for (Piece& piece : std::span(pieces).first(round)) {
+        piece.first_region = std::exchange(regions, regions + piece.written.regions.size());
+        piece.first_entry = std::exchange(entries, entries + piece.written.symbols.size());
+        next_.objects += piece.written.objects;
+      }
+      // It is not emptied first, since one thread would then have to fill all of it with zeros.
+      next_.resize(std::max(regions, next_.regions.size()), std::max(entries, next_.symbols.size()));
+      team.for_each(round, [&](int number, int /*member*/) {
+        const Piece& piece = pieces[number];
+        std::ranges::copy(piece.written.symbols, next_.symbols.data() + piece.first_entry);
+        std::ranges::copy(piece.written.counts, next_.counts.data() + piece.first_entry);
+        std::ranges::transform(piece.written.regions, next_.regions.data() + piece.first_region, [&](Region region) {
+          region.begin += piece.first_entry;
+          region.end += piece.first_entry;
+          return region;
+        });
+      });
+    }
+    next_.resize(regions, entries);
+  }
+
+  void collect_evolved(std::size_t region, Accumulator& accumulator) const {
     for (std::size_t entry = now_.regions[region].begin; entry < now_.regions[region].end; ++entry) {
       const RuleId rule = selection_.evolution[entry];
       if (const Symbol symbol = rule == none ? now_.symbols[entry] : index_.only_product(rule); symbol != none) {
-        accumulator_.add(symbol, selection_.remaining[entry]);
+        accumulator.add(symbol, selection_.remaining[entry]);
       } else {
-        accumulator_.add(model_.rules[rule].inside.gives, selection_.remaining[entry]);
+        accumulator.add(model_.rules[rule].inside.gives, selection_.remaining[entry]);
       }
     }
   }
 
-  Multiset& collect(std::uint32_t region, bool sibling) {
-    accumulator_.clear();
-    collect_evolved(region);
+  Multiset& collect(std::uint32_t region, bool sibling, Accumulator& accumulator) const {
+    accumulator.clear();
+    collect_evolved(region, accumulator);
     for (std::size_t at = outcomes_[region].last_delivery; at != SIZE_MAX; at = deliveries_[at].previous) {
       const Delivery& delivery = deliveries_[at];
       if (delivery.products == nullptr) {
-        collect_evolved(delivery.times_or_region);
+        collect_evolved(delivery.times_or_region, accumulator);
       } else {
         for (const Item& item : *delivery.products) {
-          if (region != 0 || !index_.is_unbounded(item.symbol)) accumulator_.add(item, delivery.times_or_region);
+          if (region != 0 || !index_.is_unbounded(item.symbol)) accumulator.add(item, delivery.times_or_region);
         }
       }
-      accumulator_.compact();
+      accumulator.compact();
     }
     if (const Rule* rule = outcomes_[region].structural_rule; divides(region))
-      accumulator_.add(sibling ? rule->sibling : rule->inside.gives, 1);
-    return accumulator_.sum();
+      accumulator.add(sibling ? rule->sibling : rule->inside.gives, 1);
+    return accumulator.sum();
   }
 
-  void write(std::uint32_t region, bool sibling) {
+  // Appends what becomes of the region, or its second daughter, if there is such a one.
+  void write(std::uint32_t region, bool sibling, Accumulator& accumulator, Configuration& out) const {
+    if (sibling ? !divides(region) : outcomes_[region].destination != region) return;
     const Region& old = now_.regions[region];
-    Region written{old.label, old.charge,          false, outcomes_[outcomes_[old.parent].destination].number,
-                   region,    next_.symbols.size()};
+    Region written{old.label, old.charge,        false, outcomes_[outcomes_[old.parent].destination].number,
+                   region,    out.symbols.size()};
     if (const Rule* rule = outcomes_[region].structural_rule)
       written.charge = sibling ? rule->sibling_charge : rule->new_charge;
-    const Multiset& objects = collect(region, sibling);
+    const Multiset& objects = collect(region, sibling, accumulator);
     for (const Item& item : objects) {
-      next_.symbols.push_back(item.symbol);
-      next_.counts.push_back(item.count);
+      out.symbols.push_back(item.symbol);
+      out.counts.push_back(item.count);
     }
-    written.end = next_.symbols.size();
-    next_.regions.push_back(written);
-    if (region == 0) return;
-    next_.regions[written.parent].has_children = true;
-    next_.objects += size_of(objects);
+    written.end = out.symbols.size();
+    out.regions.push_back(written);
+    if (region != 0) out.objects += size_of(objects);
   }
 
   const Model& model_;
@@ -210,14 +255,14 @@ class Executor {
   std::vector<Outcome> outcomes_;
   std::vector<Delivery> deliveries_;
   std::uint32_t survivors_ = 0;
-  Accumulator accumulator_;
+  bool any_division_ = false;
 };
 
 }  // namespace
 
 void execute(const Model& model, const RuleIndex& index, const Configuration& now, const Selection& selection,
-             std::size_t memory, Configuration& next) {
-  Executor(model, index, now, selection, next).execute(memory);
+             std::size_t memory, Configuration& next, ThreadTeam* team) {
+  Executor(model, index, now, selection, next).execute(memory, team);
 }
 
 }  // namespace rotor::membrane

@@ -39,11 +39,11 @@ class Demand {
 
 }  // namespace
 
-RuleIndex::RuleIndex(const Model& model)
+RuleIndex::RuleIndex(const Model& model, std::vector<RuleId> order)
     : starts_(model.alphabet.size() + 1),
       fed_by_parent_(model.labels.size() * charge_kinds),
       fed_by_child_(fed_by_parent_.size()),
-      order_(model.rules.size()),
+      order_(std::move(order)),
       ranks_(model.rules.size()),
       unbounded_(model.alphabet.size()) {
   for (const Item& item : model.unbounded) unbounded_[item.symbol] = true;
@@ -78,8 +78,12 @@ RuleIndex::RuleIndex(const Model& model)
   for (const auto& [symbol, trigger] : listed) triggers_.push_back(trigger);
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
 
-  std::iota(order_.begin(), order_.end(), 0);
-  std::ranges::sort(order_, {}, [&](RuleId id) { return std::pair(model.rules[id].priority.value_or(INT64_MAX), id); });
+  if (order_.empty()) {
+    order_.resize(model.rules.size());
+    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::sort(order_, {},
+                      [&](RuleId id) { return std::pair(model.rules[id].priority.value_or(INT64_MAX), id); });
+  }
   for (std::uint32_t rank = 0; rank < order_.size(); ++rank) ranks_[order_[rank]] = rank;
   for (auto& listings : fed_by_parent_) std::ranges::sort(listings);
   for (auto& listings : fed_by_child_) std::ranges::sort(listings);

@@ -21,7 +21,8 @@ class RuleIndex {
     bool uncontested = false;    // an evolution of one object that no other rule wants, so it needs no choice
   };
 
-  explicit RuleIndex(const Model& model);
+  // An `order` of all the rules takes the place of priority and source order.
+  explicit RuleIndex(const Model& model, std::vector<RuleId> order = {});
 
   // Each rule that takes something from its own membrane is listed under one of those objects.
   std::span<const Trigger> triggered_by(Symbol symbol, std::uint32_t kind) const {

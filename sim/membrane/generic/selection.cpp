@@ -17,19 +17,18 @@ class Selector {
     if (random) random_.emplace(random->seed, random->step);
   }
 
-  void select() {
+  void select(ThreadTeam* team) {
     const std::size_t entries = now_.counts.size();
     fixed_bytes_ = entries * (sizeof(Count) + sizeof(RuleId)) + now_.regions.size() * sizeof(std::uint32_t);
     require_memory(fixed_bytes_, memory_);
-    selection_.remaining = now_.counts;
-    selection_.evolution.assign(entries, none);
     selection_.applications.clear();
     selection_.partners.clear();
     selection_.entries_left = entries;
     selection_.any_evolution = selection_.competed = false;
     states_.assign(now_.regions.size(), State::Idle);
 
-    for (std::uint32_t region = 1; region < now_.regions.size(); ++region) gather_candidates(region);
+    team != nullptr ? gather_candidates(*team) : gather_candidates();
+    for (std::uint32_t region = 1; region < now_.regions.size(); ++region) join_siblings(region);
     for (auto& [key, group] : sibling_groups_) gather_candidates(group);
     std::ranges::sort(candidates_);
     candidates_.erase(std::unique(candidates_.begin(), candidates_.end()), candidates_.end());
@@ -59,28 +58,75 @@ class Selector {
     std::size_t end = 0;
   };
 
-  void gather_candidates(std::uint32_t region) {
+  // What one thread has found. Each has cache lines of its own.
+  struct alignas(64) Findings {
+    std::vector<Candidate> candidates;
+    std::size_t more_entries = 0;
+    bool any_evolution = false;
+  };
+
+  void gather_candidates() {
+    selection_.remaining = now_.counts;
+    selection_.evolution.assign(now_.counts.size(), none);
+    Findings found;
+    for (std::uint32_t region = 1; region < now_.regions.size(); ++region) gather_candidates(region, found);
+    add(found);
+  }
+
+  void gather_candidates(ThreadTeam& team) {
+    const std::size_t entries = now_.counts.size(), regions = now_.regions.size();
+    resize_exactly(selection_.remaining, entries);
+    resize_exactly(selection_.evolution, entries);
+    team.for_each(team.size(), [&](int part, int /*member*/) {
+      const std::size_t first = entries * part / team.size(), count = entries * (part + 1) / team.size() - first;
+      std::copy_n(now_.counts.data() + first, count, selection_.remaining.data() + first);
+      std::fill_n(selection_.evolution.data() + first, count, none);
+    });
+    std::vector<Findings> found(gathering_threads_ = team.size());
+    team.for_each(tasks_for(regions), [&](int task, int member) {
+      const std::size_t first = std::size_t{regions_per_task} * task, end = std::min(first + regions_per_task, regions);
+      for (std::size_t region = std::max<std::size_t>(first, 1); region < end; ++region)
+        gather_candidates(region, found[member]);
+    });
+    gathering_threads_ = 1;
+    for (Findings& part : found) add(part);
+  }
+
+  template <class T>
+  static void resize_exactly(std::vector<T>& list, std::size_t size) {
+    if (size > list.capacity()) list = std::vector<T>();
+    list.resize(size);
+  }
+
+  void add(Findings& found) {
+    selection_.entries_left += found.more_entries;
+    selection_.any_evolution |= found.any_evolution;
+    if (candidates_.empty()) candidates_.swap(found.candidates);
+    candidates_.insert(candidates_.end(), found.candidates.begin(), found.candidates.end());
+    found = {};
+  }
+
+  void gather_candidates(std::uint32_t region, Findings& found) {
     const Region& place = now_.regions[region];
     const std::uint32_t kind = kind_of(place.label, place.charge);
     for (std::size_t entry = place.begin; entry < place.end; ++entry) {
       for (const RuleIndex::Trigger& trigger : index_.triggered_by(now_.symbols[entry], kind)) {
         if (!trigger.uncontested) {
-          consider(trigger.rule, region);
+          consider(trigger.rule, region, found.candidates);
           continue;
         }
         selection_.evolution[entry] = trigger.rule;
-        selection_.entries_left += std::size_t{trigger.products} - 1;
-        selection_.any_evolution = true;
+        found.more_entries += std::size_t{trigger.products} - 1;
+        found.any_evolution = true;
       }
     }
-    if (!index_.fed_by_parent(kind).empty()) join_siblings(region, kind);
     if (const auto own = index_.fed_by_child(kind); own.size() <= max_unindexed_rules) {
-      for (const RuleIndex::Listing& listing : own) consider(listing.rule, region);
+      for (const RuleIndex::Listing& listing : own) consider(listing.rule, region, found.candidates);
     }
     if (place.parent == 0) return;
     const Region& parent = now_.regions[place.parent];
     if (const auto fed = index_.fed_by_child(kind_of(parent.label, parent.charge)); fed.size() > max_unindexed_rules) {
-      for_each_present(fed, region, [&](RuleId rule) { consider(rule, place.parent); });
+      for_each_present(fed, region, [&](RuleId rule) { consider(rule, place.parent, found.candidates); });
     }
   }
 
@@ -101,8 +147,10 @@ class Selector {
     }
   }
 
-  void join_siblings(std::uint32_t region, std::uint32_t kind) {
-    const std::uint32_t parent = now_.regions[region].parent;
+  void join_siblings(std::uint32_t region) {
+    const Region& place = now_.regions[region];
+    const std::uint32_t kind = kind_of(place.label, place.charge), parent = place.parent;
+    if (index_.fed_by_parent(kind).empty()) return;
     const auto [entry, added] = sibling_groups_.try_emplace({kind, parent});
     SiblingGroup& group = entry->second;
     if (added) {
@@ -118,25 +166,21 @@ class Selector {
     if (group.pooled && random_) random_->shuffle(std::span(group.members));
     for (const RuleId rule : group.rules) {
       const std::size_t count = group.pooled && model_.rules[rule].partners.empty() ? 1 : group.members.size();
-      for (const std::uint32_t member : std::span(group.members).first(count)) consider(rule, member);
+      for (const std::uint32_t member : std::span(group.members).first(count)) consider(rule, member, candidates_);
     }
   }
 
-  void consider(RuleId id, std::uint32_t region) {
+  void consider(RuleId id, std::uint32_t region, std::vector<Candidate>& candidates) {
     const Rule& rule = model_.rules[id];
-    const Region& place = now_.regions[region];
-    if (rule.action == MembraneAction::Divide && place.has_children) return;
-    const bool is_skin = place.parent == 0 && !model_.is_tissue();
-    if (is_skin && (rule.action != MembraneAction::Keep || !rule.outside.takes.empty())) return;
-    if (supply(region, rule.inside.takes) == 0) return;
-    append(candidates_, Candidate{index_.rank_of(id)} << 32 | region);
+    if (!may_be_subject(model_, rule, now_.regions[region]) || supply(region, rule.inside.takes) == 0) return;
+    append(candidates, Candidate{index_.rank_of(id)} << 32 | region);
   }
 
   template <class T>
   void append(std::vector<T>& list, const T& value) {
     if (list.size() == list.capacity()) {
       const std::size_t lists = bytes_of(candidates_, selection_.applications, selection_.partners);
-      require_memory(fixed_bytes_ + lists + 2 * bytes_of(list), memory_);
+      require_memory(fixed_bytes_ + lists + 3 * gathering_threads_ * bytes_of(list), memory_);
     }
     list.push_back(value);
   }
@@ -294,6 +338,7 @@ class Selector {
   const Configuration& now_;
   std::size_t memory_;
   std::size_t fixed_bytes_ = 0;
+  std::size_t gathering_threads_ = 1;  // each with a list that grows
   Selection& selection_;
   std::optional<Random> random_;
   std::vector<Candidate> candidates_;
@@ -307,8 +352,8 @@ class Selector {
 }  // namespace
 
 void select(const Model& model, const RuleIndex& index, const Configuration& now, std::optional<RandomChoice> random,
-            std::size_t memory, Selection& selection) {
-  Selector(model, index, now, random, memory, selection).select();
+            std::size_t memory, Selection& selection, ThreadTeam* team) {
+  Selector(model, index, now, random, memory, selection).select(team);
 }
 
 }  // namespace rotor::membrane

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "support/stopwatch.hpp"
+
 namespace rotor::membrane {
 
 SparseEngine::SparseEngine(SharedProblem problem, const EngineOptions& options)
@@ -15,6 +17,7 @@ void SparseEngine::reset() {
   last_ = {};
   next_ = {};
   steps_ = 0;
+  phases_ = {};
   has_last_ = has_next_ = competed_ = false;
   active_.rebuild(now_);
 }
@@ -23,8 +26,15 @@ std::size_t SparseEngine::memory_besides(std::size_t reused) const {
   return options_.memory - std::min(options_.memory, bytes() - reused);
 }
 
+ThreadTeam* SparseEngine::team() {
+  constexpr std::size_t least_entries = 1 << 14;
+  if (options_.threads < 2 || tasks_for(now_.regions.size()) < 2 || now_.symbols.size() < least_entries) return nullptr;
+  return team_ ? &*team_ : &team_.emplace(options_.threads);
+}
+
 const Selection& SparseEngine::selection() {
   if (has_next_) return next_;
+  const Stopwatch clock;
   const Model& model = problem_->model;
   const auto random = options_.seed ? std::optional(RandomChoice{*options_.seed, steps_}) : std::nullopt;
   next_.track_competition = !competed_ && !random && problem_->family == nullptr;
@@ -36,10 +46,17 @@ const Selection& SparseEngine::selection() {
     const auto keeps = [&](const Application& one) { return model.rules[one.rule].action == MembraneAction::Keep; };
     if (!std::ranges::all_of(next_.applications, keeps)) next_regions_.clear();
   }
-  if (next_regions_.empty()) select(model, index_, now_, random, memory_besides(next_.bytes()), next_);
+  if (next_regions_.empty()) select(model, index_, now_, random, memory_besides(next_.bytes()), next_, team());
   competed_ |= next_.competed;
   has_next_ = true;
+  phases_.selection += clock.seconds();
   return next_;
+}
+
+void SparseEngine::impose(const RuleUses& uses) {
+  next_ = selection_of(problem_->model, now_, uses);
+  next_regions_.clear();
+  has_next_ = true;
 }
 
 bool SparseEngine::halted() {
@@ -52,9 +69,10 @@ bool SparseEngine::halted() {
 
 bool SparseEngine::step() {
   if (selection().empty()) return false;
+  const Stopwatch clock;
   has_last_ = false;
   if (next_regions_.empty()) {
-    execute(problem_->model, index_, now_, next_, memory_besides(before_.bytes()), before_);
+    execute(problem_->model, index_, now_, next_, memory_besides(before_.bytes()), before_, team());
     std::swap(before_, now_);
     active_.rebuild(now_);
   } else {
@@ -67,7 +85,20 @@ bool SparseEngine::step() {
   has_last_ = true;
   has_next_ = false;
   ++steps_;
+  phases_.execution += clock.seconds();
   return true;
+}
+
+std::vector<Dissolution> SparseEngine::dissolved() const {
+  std::vector<Dissolution> gone;
+  if (!has_last_) return gone;
+  for (const Application& one : last_.applications) {
+    if (problem_->model.rules[one.rule].action == MembraneAction::Dissolve)
+      gone.push_back({one.region - 1, before_.regions[one.region].parent - 1});
+  }
+  std::ranges::sort(gone);
+  gone.erase(std::unique(gone.begin(), gone.end()), gone.end());
+  return gone;
 }
 
 std::optional<LastStep> SparseEngine::last_step(std::size_t index) const {

@@ -2,14 +2,14 @@
 
 #include "sim/membrane/engine.hpp"
 #include "sim/membrane/generic/active_set.hpp"
-#include "sim/membrane/generic/step.hpp"
+#include "sim/membrane/generic/choices.hpp"
 
 namespace rotor::membrane {
 
 // A slot for every symbol of the alphabet.
 std::vector<bool> alphabet_slots(const Model& model, const Membrane& membrane);
 
-// The generic engine on one CPU thread. It runs every model, and stores only the objects that are present.
+// The generic engine on the CPU. It runs every model, and stores only the objects that are present.
 class SparseEngine final : public Engine {
  public:
   SparseEngine(SharedProblem problem, const EngineOptions& options);
@@ -18,6 +18,8 @@ class SparseEngine final : public Engine {
   bool step() override;
   bool halted() override;
   void reset() override;
+  // Makes the coming step take this selection, which must be one that the configuration allows.
+  void impose(const RuleUses& uses);
 
   std::int64_t steps() const override { return steps_; }
   std::size_t membranes() const override { return now_.regions.size() - 1; }
@@ -25,6 +27,8 @@ class SparseEngine final : public Engine {
   Membrane membrane(std::size_t index) const override { return now_.read(index + 1); }
   Multiset environment() const override { return now_.read(0).objects; }
   std::optional<LastStep> last_step(std::size_t index) const override;
+  std::vector<Dissolution> dissolved() const override;
+  PhaseSeconds phase_seconds() const override { return phases_; }
   bool rules_competed() const override { return competed_; }
   std::vector<MapValue> map(const MapWindow& window) const override;
   std::size_t bytes() const override { return now_.bytes() + before_.bytes() + next_.bytes() + last_.bytes(); }
@@ -32,6 +36,8 @@ class SparseEngine final : public Engine {
 
  private:
   const Selection& selection();
+  // Null while the system is too small to gain from one.
+  ThreadTeam* team();
   std::size_t memory_besides(std::size_t reused) const;
 
   SharedProblem problem_;
@@ -48,6 +54,8 @@ class SparseEngine final : public Engine {
   std::vector<std::uint32_t> last_regions_;
   std::vector<std::uint32_t> next_regions_;
   Configuration part_;
+  std::optional<ThreadTeam> team_;
+  PhaseSeconds phases_;
   bool competed_ = false;
   bool has_last_ = false;
   bool has_next_ = false;

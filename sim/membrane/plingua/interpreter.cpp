@@ -1,16 +1,18 @@
+#include "sim/membrane/plingua/interpreter.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <deque>
 #include <functional>
+#include <set>
 #include <unordered_map>
 #include <utility>
 
 #include "sim/membrane/limits.hpp"
-#include "sim/membrane/plingua/model_builder.hpp"
-#include "sim/membrane/plingua/plingua.hpp"
-#include "sim/membrane/plingua/syntax.hpp"
 #include "sim/membrane/plingua/tokens.hpp"
 #include "sim/membrane/plingua/value.hpp"
+#include "sim/membrane/split_mix.hpp"
+#include "support/text.hpp"
 
 namespace rotor::membrane::plingua {
 namespace {
@@ -20,19 +22,33 @@ using Kind = Expression::Kind;
 // Recursion and nesting multiply, so their product has its own bound, well within a thread's stack.
 constexpr int max_evaluation_depth = 1500;
 
-// Runs a program, which declares its system to a ModelBuilder.
+// The comment that begins at `offset`, after any spaces.
+std::string comment_at(const Source& source, std::size_t offset) {
+  const std::string_view rest = trimmed(source.text().substr(offset, limits::name_length));
+  const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+  if (!line.starts_with("//") && !line.starts_with("/*")) return {};
+  return printable(trimmed(line.substr(0, line.find("*/", 2)).substr(2)), limits::name_length);
+}
+
 class Interpreter {
  public:
-  Interpreter(const Source& source, const Program& program)
-      : source_(source), program_(program), builder_(source, program.kind) {}
+  Interpreter(const Source& source, const Program& program, const ModelSettings& settings, Builder& builder)
+      : source_(source),
+        program_(program),
+        settings_(settings),
+        builder_(builder),
+        random_(settings.seed, UINT64_MAX) {}
 
-  Model run() {
+  std::vector<Variable> run() {
     const auto main = program_.modules.find("main");
     if (main == program_.modules.end()) source_.refuse_at(0, "the file has no module called main");
     frames_.emplace_back();
     perform(program_.globals, 0);
     located(main->second.offset, [&] { call(main->second, {}); });
-    return builder_.finish(main->second.offset);
+    for (const auto& [name, value] : settings_.values) {
+      if (!used_settings_.contains(name)) refuse("{} has no variable called {}", source_.name(), printable(name));
+    }
+    return std::move(variables_);
   }
 
  private:
@@ -62,7 +78,8 @@ class Interpreter {
   }
 
   void expect_steps(double count) const {
-    if (static_cast<double>(steps_) + count <= limits::generator_steps) return;
+    const auto earned = static_cast<std::int64_t>(builder_.rules()) * limits::generator_steps_per_rule;
+    if (static_cast<double>(steps_ - earned) + count <= limits::generator_steps) return;
     fail("building the system goes past the limit of {} operations", limits::generator_steps);
   }
 
@@ -85,11 +102,19 @@ class Interpreter {
     return std::to_string(value.as_whole(what));
   }
 
-  Value look_up(const std::string& name) const {
+  std::optional<Value> setting_of(const std::string& name) {
+    const auto found = settings_.values.find(name);
+    if (found == settings_.values.end()) return std::nullopt;
+    used_settings_.insert(name);
+    return Value{found->second == std::floor(found->second) ? Value::Type::Integer : Value::Type::Real, found->second};
+  }
+
+  Value look_up(const std::string& name) {
     for (const Frame* frame : {&frames_.back(), &frames_.front()}) {
       if (const auto found = frame->variables.find(name); found != frame->variables.end()) return found->second;
     }
-    fail("the variable '{}' has no value here", name);
+    if (std::optional<Value> given = setting_of(name)) return *given;
+    fail("the variable '{0}' has no value here; give it one in the file, or with --set {0}=VALUE", name);
   }
 
   bool holds(const Expression& condition) { return evaluate(condition).as_number() != 0; }
@@ -130,11 +155,17 @@ class Interpreter {
     if (const auto module = program_.modules.find(name); module != program_.modules.end()) {
       return this->call(module->second, arguments);
     }
+    if (name == "random" && program_.type == SystemType::Probabilistic && arguments.size() == 1) {
+      const std::int64_t bound = arguments[0].as_whole("the argument of random");
+      if (bound < 1) fail("random needs a number from 1, not {}", bound);
+      return Value::integer(static_cast<double>(random_.next() % bound));
+    }
     if (std::optional<Value> result = apply_function(name, arguments)) return *result;
     fail("there is no module called '{}'", call.text);
   }
 
   Value call(const Module& module, const std::vector<Value>& arguments) {
+    if (!module.error.empty()) throw InputError(module.error);
     if (arguments.size() != module.parameters.size()) {
       fail("this module takes {} argument(s), not {}", module.parameters.size(), arguments.size());
     }
@@ -196,6 +227,7 @@ class Interpreter {
   static double rules_each_time(const Statement& statement) {
     const auto is_rule = [](const Statement& any) { return std::holds_alternative<RuleSyntax>(any.action); };
     const Block* block = std::get_if<Block>(&statement.action);
+    if (const auto* network = std::get_if<SetNetwork>(&statement.action)) return network->labels.empty() ? 0 : 1;
     if (block == nullptr) return is_rule(statement) ? 1 : 0;
     if (!std::ranges::all_of(block->statements, is_rule)) return 0;
     return static_cast<double>(
@@ -216,9 +248,9 @@ class Interpreter {
     const auto add = [&](std::int64_t times) {
       builder_.expect_rules(count += each_time * static_cast<double>(times));
     };
-    if (std::ranges::any_of(ranges, [](const Range& range) { return range.variable.empty(); })) {
-      for_ranges(ranges, ranges.size(), [&] { add(meets_conditions(ranges) ? 1 : 0); });
-    } else {
+    // Conditions are left out: they seldom drop many, and testing them takes as long as making the rules.
+    while (!ranges.empty() && ranges[0].variable.empty()) ranges = ranges.subspan(1);
+    if (!ranges.empty()) {
       for_ranges(ranges.subspan(1), ranges.size() - 1, [&] {
         const auto [low, high] = bounds(ranges[0]);
         add(std::max<std::int64_t>(0, high - low + 1));
@@ -236,13 +268,39 @@ class Interpreter {
   // Version 4's `let` always makes a local variable; version 5 assigns to a global one if there is no other.
   void perform(const Assignment& assignment, unsigned /*offset*/) {
     const std::string name = to_text(assignment.target);
-    Value value = evaluate(assignment.value);
+    const std::optional<Value> given = setting_of(name);
+    Value value = given ? *given : evaluate(assignment.value);
+    // So that a variable of a version 5 file that was written as 0.5 does not divide as a whole number when set to 1.
+    if (given && assignment.value.kind == Kind::Real) value.type = Value::Type::Real;
+    note_variable(name, value, assignment);
     auto &locals = frames_.back().variables, &globals = frames_.front().variables;
     auto& scope = program_.version5 && !locals.contains(name) && globals.contains(name) ? globals : locals;
     scope[name] = std::move(value);
     std::size_t variables = 0;
     for (const Frame& frame : frames_) variables += frame.variables.size();
     if (variables > limits::names) fail("this goes past the limit of {} variables", limits::names);
+  }
+
+  void note_variable(const std::string& name, const Value& value, const Assignment& assignment) {
+    constexpr std::size_t max_indexed = 1000;  // tables can have 100,000 entries
+    const Kind kind = assignment.value.kind;
+    const bool plain = kind == Kind::Integer || kind == Kind::Real || kind == Kind::String;
+    if (!plain || assignment.end == 0 || frames_.size() > 2) return;
+    if (!assignment.target.operands.empty() && variables_.size() >= max_indexed) return;
+    const auto [entry, added] = variable_indices_.try_emplace(name, variables_.size());
+    if (added) variables_.emplace_back();
+    variables_[entry->second] = {name, value.number, kind == Kind::Integer,
+                                 value.type == Value::Type::Text ? std::optional(value.text) : std::nullopt,
+                                 comment_at(source_, assignment.end)};
+  }
+
+  void perform(const SetNetwork& set, unsigned offset) {
+    labels_.clear();
+    for (const LabelSyntax& label : set.labels) labels_.push_back(ground(label));
+    std::vector<std::int64_t> numbers;
+    numbers.reserve(set.numbers.size());
+    for (const Expression& number : set.numbers) numbers.push_back(evaluate(number).as_whole("this value"));
+    builder_.set_network(set.part, labels_, numbers, offset);
   }
 
   void perform(const Evaluation& evaluation, unsigned /*offset*/) { evaluate(evaluation.call); }
@@ -269,13 +327,16 @@ class Interpreter {
 
   void perform(const SetObjects& set, unsigned offset) {
     const Label label = ground(set.label);
-    builder_.set_objects(label, ground_outside(set.objects), set.adds, offset);
+    const Label environment = set.environment ? ground(*set.environment) : none;
+    builder_.set_objects(label, environment, ground_outside(set.objects), set.adds, offset);
   }
 
   void perform(const RuleSyntax& rule, unsigned offset) {
     WrittenRule written{.left_outside = ground_outside(rule.left_outside), .left = ground(rule.left)};
     if (rule.priority) written.priority = evaluate(*rule.priority).as_whole("a priority");
     written.two_way = rule.two_way;
+    written.pattern = rule.pattern;
+    if (rule.parameter) written.parameter = evaluate(*rule.parameter).as_number();
     for (const MembraneSyntax& result : rule.right) written.right.push_back(ground(result));
     for (const MultisetSyntax& part : rule.right_outside) {
       written.has_right_outside |= part.written;
@@ -322,6 +383,7 @@ class Interpreter {
     return located(membrane.offset, [&] {
       Brackets brackets{membrane.label ? ground(*membrane.label) : none, membrane.charge, ground(membrane.objects),
                         membrane.objects.dissolves};
+      if (membrane.environment) brackets.environment = ground(*membrane.environment);
       for (const MembraneSyntax& child : membrane.children) brackets.children.push_back(ground(child));
       return brackets;
     });
@@ -329,22 +391,23 @@ class Interpreter {
 
   const Source& source_;
   const Program& program_;
-  ModelBuilder builder_;
-  std::deque<Frame> frames_;  // the first holds the globals
+  const ModelSettings& settings_;
+  Builder& builder_;
+  SplitMix random_;
+  std::set<std::string> used_settings_;
+  std::vector<Variable> variables_;
+  std::unordered_map<std::string, std::size_t> variable_indices_;
+  std::vector<Label> labels_;  // kept between statements to save allocating it
+  std::deque<Frame> frames_;   // the first holds the globals
   std::int64_t steps_ = 0;
   int depth_ = 0;
 };
 
 }  // namespace
-}  // namespace rotor::membrane::plingua
 
-namespace rotor::membrane {
-
-Model read_plingua(const Source& source) {
-  const plingua::Program program = plingua::parse(source);
-  Model model = plingua::Interpreter(source, program).run();
-  model.warnings.insert(model.warnings.begin(), program.warnings.begin(), program.warnings.end());
-  return model;
+std::vector<Variable> run_program(const Source& source, const Program& program, const ModelSettings& settings,
+                                  Builder& builder) {
+  return Interpreter(source, program, settings, builder).run();
 }
 
-}  // namespace rotor::membrane
+}  // namespace rotor::membrane::plingua

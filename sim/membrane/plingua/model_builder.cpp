@@ -8,19 +8,12 @@
 #include "sim/membrane/plingua/value.hpp"
 
 namespace rotor::membrane::plingua {
-namespace {
-
-void stay_within(double count, std::size_t limit, std::string_view what) {
-  if (count > static_cast<double>(limit)) fail("this goes past the limit of {} {}", limit, what);
-}
-
-}  // namespace
 
 ModelBuilder::ModelBuilder(const Source& source, ModelKind kind) : source_(source) { model_.kind = kind; }
 
 Symbol ModelBuilder::symbol(const std::string& name) {
   const Symbol symbol = model_.alphabet.intern(name);
-  stay_within(model_.alphabet.size(), limits::names, "different objects");
+  stay_within(model_.alphabet.size(), max_rules_, "different objects that fit in the free memory");
   return symbol;
 }
 
@@ -32,7 +25,8 @@ Label ModelBuilder::label(const std::string& name) {
 
 void ModelBuilder::count_objects(std::size_t count) {
   written_objects_ += count;
-  stay_within(written_objects_, limits::written_objects, "objects in rules and initial multisets");
+  stay_within(written_objects_, max_rules_ * limits::written_objects_per_rule,
+              "objects in rules and initial multisets that fit in the free memory");
 }
 
 void ModelBuilder::add_membrane(const Brackets& tree, std::uint32_t parent) {
@@ -67,7 +61,8 @@ void ModelBuilder::add_children(Label parent, const Brackets& tree) {
   for (const std::uint32_t index : parents) add_membrane(tree, index);
 }
 
-void ModelBuilder::set_objects(Label label, const Multiset& objects, bool adds, unsigned offset) {
+void ModelBuilder::set_objects(Label label, Label /*environment*/, const Multiset& objects, bool adds,
+                               unsigned offset) {
   count_objects(objects.size());
   Declared& declared = declared_[label];
   if (!adds) declared.items.clear();
@@ -75,7 +70,9 @@ void ModelBuilder::set_objects(Label label, const Multiset& objects, bool adds, 
   declared.items.insert(declared.items.end(), objects.begin(), objects.end());
 }
 
-void ModelBuilder::expect_rules(double count) const { stay_within(written_rules_ + count, limits::rules, "rules"); }
+void ModelBuilder::expect_rules(double count) const {
+  stay_within(written_rules_ + count, max_rules_, "rules that fit in the free memory");
+}
 
 void ModelBuilder::add_rule(WrittenRule written, unsigned offset) {
   expect_rules(1);
@@ -143,6 +140,7 @@ Model ModelBuilder::finish(unsigned main_offset) {
   } catch (const std::runtime_error& error) {
     source_.refuse_at(current_offset_, error.what());
   }
+  model_.rule_offsets = std::move(rule_offsets_);
   return std::move(model_);
 }
 

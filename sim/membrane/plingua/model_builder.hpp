@@ -3,26 +3,25 @@
 #include <map>
 #include <set>
 
-#include "sim/membrane/plingua/rule_forms.hpp"
+#include "sim/membrane/limits.hpp"
+#include "sim/membrane/plingua/builder.hpp"
 #include "sim/membrane/source.hpp"
 
 namespace rotor::membrane::plingua {
 
-// Collects what a running file declares, within the limits. Every method but `finish` throws EvaluationError.
-class ModelBuilder {
+class ModelBuilder final : public Builder {
  public:
   ModelBuilder(const Source& source, ModelKind kind);
-  ModelBuilder(const ModelBuilder&) = delete;
-  ModelBuilder& operator=(const ModelBuilder&) = delete;
 
-  Symbol symbol(const std::string& name);
-  Label label(const std::string& name);
+  Symbol symbol(const std::string& name) override;
+  Label label(const std::string& name) override;
 
-  void set_structure(const Brackets& tree, unsigned offset);
-  void add_children(Label parent, const Brackets& tree);
-  void set_objects(Label label, const Multiset& objects, bool adds, unsigned offset);
-  void expect_rules(double count) const;
-  void add_rule(WrittenRule written, unsigned offset);
+  void set_structure(const Brackets& tree, unsigned offset) override;
+  void add_children(Label parent, const Brackets& tree) override;
+  void set_objects(Label label, Label environment, const Multiset& objects, bool adds, unsigned offset) override;
+  void expect_rules(double count) const override;
+  void add_rule(WrittenRule written, unsigned offset) override;
+  std::size_t rules() const override { return model_.rules.size(); }
 
   Model finish(unsigned main_offset);
 
@@ -50,6 +49,7 @@ class ModelBuilder {
   std::map<Label, Declared> declared_;
   std::vector<unsigned> rule_offsets_;
   std::set<RuleId, RuleOrder> distinct_rules_{RuleOrder{&model_.rules}};
+  std::size_t max_rules_ = limits::rules();
   std::size_t written_objects_ = 0;
   std::size_t written_rules_ = 0;
   unsigned first_repeat_offset_ = 0;

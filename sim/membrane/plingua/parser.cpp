@@ -1,20 +1,29 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "sim/membrane/plingua/expression_parser.hpp"
+#include "support/error.hpp"
 
 namespace rotor::membrane::plingua {
 namespace {
 
-constexpr std::pair<std::string_view, ModelKind> model_names[] = {
-    {"membrane_division", ModelKind::ActiveMembranes},
-    {"minimal_cooperation", ModelKind::MinimalCooperation},
-    {"transition", ModelKind::Transition},
-    {"tissue_psystems", ModelKind::Tissue},
-    {"tissue_division", ModelKind::Tissue}};
+struct ModelName {
+  std::string_view name;
+  SystemType type;
+  ModelKind kind = {};
+};
+
+constexpr ModelName model_names[] = {{"membrane_division", SystemType::Membranes, ModelKind::ActiveMembranes},
+                                     {"minimal_cooperation", SystemType::Membranes, ModelKind::MinimalCooperation},
+                                     {"transition", SystemType::Membranes, ModelKind::Transition},
+                                     {"tissue_psystems", SystemType::Membranes, ModelKind::Tissue},
+                                     {"tissue_division", SystemType::Membranes, ModelKind::Tissue},
+                                     {"spiking_psystems", SystemType::Spiking},
+                                     {"probabilistic", SystemType::Probabilistic}};
 constexpr std::string_view stock_libraries[] = {"membrane_division_model.pli", "transition_model.pli",
-                                                "tissue_division_model.pli"};
+                                                "tissue_division_model.pli", "pdp_model.pli"};
 
 // Each method reads the construct it is named after; docs/plingua.md has the grammar.
 class Parser {
@@ -28,6 +37,9 @@ class Parser {
         header();
       } else if (tokens_.accept("@include")) {
         include();
+      } else if (tokens_.accept("@modules")) {  // a hint for another simulator's scheduler
+        tokens_.expect("=");
+        tokens_.expect(TokenKind::String, "a text in quotes");
       } else if (tokens_.accept("def")) {
         module();
       } else if (tokens_.at("!")) {
@@ -54,14 +66,16 @@ class Parser {
       const Token& name = tokens_.peek(i + 2);
       if (!program_.model_name.empty()) source_.refuse_at(name.offset, "the file has already named its model");
       program_.model_name = lower_case(name.text);
-      const auto* known = std::ranges::find(model_names, program_.model_name, [](auto& row) { return row.first; });
+      const auto* known = std::ranges::find(model_names, program_.model_name, &ModelName::name);
       if (known == std::end(model_names)) {
         source_.refuse_at(name.offset,
-                          fmt::format("the model '{}' is not supported; use membrane_division, "
-                                      "transition, tissue_psystems, tissue_division or minimal_cooperation",
+                          fmt::format("the model '{}' is not supported; use membrane_division, transition, "
+                                      "tissue_psystems, tissue_division, minimal_cooperation, spiking_psystems or "
+                                      "probabilistic",
                                       printable(name.text)));
       }
-      program_.kind = known->second;
+      program_.type = known->type;
+      program_.kind = known->kind;
       program_.version5 |= program_.model_name == "tissue_division";
     }
     return program_.version5;
@@ -85,8 +99,8 @@ class Parser {
       path = tokens_.expect(TokenKind::String, "a file name in quotes").text;
     }
     if (std::ranges::count(stock_libraries, path.substr(path.find_last_of("/\\") + 1)) == 0) {
-      source_.refuse_at(offset, fmt::format("cannot include '{}': only {}, {} and {} are built in", printable(path),
-                                            stock_libraries[0], stock_libraries[1], stock_libraries[2]));
+      source_.refuse_at(offset, fmt::format("cannot include '{}': only {} are built in", printable(path),
+                                            fmt::join(stock_libraries, ", ")));
     }
   }
 
@@ -101,8 +115,28 @@ class Parser {
       } while (tokens_.accept(","));
       tokens_.expect(")");
     }
-    entry->second.body = block();
+    const std::size_t start = tokens_.position();
+    try {
+      entry->second.body = block();
+    } catch (const InputError& error) {
+      // pLinguaCore loads a spiking system whose faulty module is never called, and published ones rely on that.
+      constexpr std::size_t max_faulty_modules = 8;
+      tokens_.go_back_to(start);
+      if (!is_spiking() || entry->first == "main" || ++faulty_modules_ > max_faulty_modules || !skip_braces()) throw;
+      entry->second.error = error.what();
+      program_.warnings.push_back(fmt::format("the module '{}' is left out: {}", name.text, error.what()));
+    }
   }
+
+  bool skip_braces() {
+    int open = 0;
+    do {
+      open += tokens_.at("{") - tokens_.at("}");
+    } while (tokens_.take().kind != TokenKind::End && open > 0);
+    return open == 0;
+  }
+
+  bool is_spiking() const { return program_.type == SystemType::Spiking; }
 
   Block block() {
     tokens_.expect("{");
@@ -145,6 +179,7 @@ class Parser {
     if (at_control("if") || at_control("while") || at_control("for") || at_control("do")) return control();
     Statement statement = action();
     if (tokens_.accept(":")) statement.ranges = ranges();
+    if (auto* const assigned = std::get_if<Assignment>(&statement.action)) assigned->end = tokens_.peek().offset + 1;
     if (!tokens_.accept(";") && !std::holds_alternative<Block>(statement.action)) tokens_.expected("';'");
     return statement;
   }
@@ -152,11 +187,10 @@ class Parser {
   Statement action() {
     const unsigned offset = tokens_.peek().offset;
     if (tokens_.at("{")) return {offset, block()};
+    if (is_spiking() && tokens_.at(TokenKind::Directive) && !tokens_.at("@ms")) return {offset, set_network()};
     if (tokens_.accept("@mu")) return {offset, set_structure()};
     if (tokens_.accept("@ms")) return {offset, set_objects()};
-    if (tokens_.at(TokenKind::Directive)) {
-      tokens_.refuse_here(fmt::format("'{}' is not part of the model {}", tokens_.peek().text, program_.model_name));
-    }
+    if (tokens_.at(TokenKind::Directive)) refuse_directive();
     if (at_control("return")) {
       tokens_.take();
       return {offset, tokens_.at(";") ? Return() : Return{expressions_.expression()}};
@@ -166,6 +200,42 @@ class Parser {
     if (calls || (tokens_.at(TokenKind::Name) && tokens_.at("(", 1))) return {offset, Evaluation{expressions_.call()}};
     if (lets || at_assignment()) return {offset, assignment()};
     return {offset, rule()};
+  }
+
+  [[noreturn]] void refuse_directive() const {
+    tokens_.refuse_here(fmt::format("'{}' is not supported in the model {}", tokens_.peek().text, program_.model_name));
+  }
+
+  SetNetwork set_network() {
+    constexpr std::pair<std::string_view, NetworkPart> parts[] = {
+        {"@mu", NetworkPart::Neurons},   {"@marcs", NetworkPart::Synapses},   {"@min", NetworkPart::Input},
+        {"@mout", NetworkPart::Outputs}, {"@minst", NetworkPart::InputTrain}, {"@masynch", NetworkPart::Mode},
+        {"@mseq", NetworkPart::Mode}};
+    if (lower_case(tokens_.peek().text).starts_with("@moutres_")) {  // how pLinguaCore prints its result
+      while (!tokens_.at(";") && !tokens_.at(TokenKind::End)) tokens_.take();
+      return {NetworkPart::Mode};
+    }
+    const auto* known = std::ranges::find_if(parts, [&](const auto& row) { return tokens_.at(row.first); });
+    if (known == std::end(parts)) refuse_directive();
+    tokens_.take();
+    if (!tokens_.accept("+=")) tokens_.expect("=");
+    SetNetwork set{known->second};
+    const auto entry = [&] {
+      const bool is_number = set.part == NetworkPart::InputTrain || set.part == NetworkPart::Mode;
+      is_number ? set.numbers.push_back(expressions_.expression()) : set.labels.push_back(label());
+    };
+    do {
+      if (set.part != NetworkPart::Synapses && set.part != NetworkPart::InputTrain) {
+        entry();
+        continue;
+      }
+      tokens_.expect("(");
+      entry();
+      tokens_.expect(",");
+      entry();
+      tokens_.expect(")");
+    } while (tokens_.accept(","));
+    return set;
   }
 
   Assignment assignment() {
@@ -262,7 +332,10 @@ class Parser {
   }
 
   SetObjects set_objects() {
-    SetObjects set{label_in_parentheses(), tokens_.accept("+=")};
+    tokens_.expect("(");
+    SetObjects set{label(), environment()};
+    tokens_.expect(")");
+    set.adds = tokens_.accept("+=");
     if (!set.adds) tokens_.expect("=");
     set.objects = multiset();
     if (!set.objects.written) tokens_.expected("objects or '#'");
@@ -280,8 +353,15 @@ class Parser {
       if (!tokens_.at(TokenKind::Name)) tokens_.expected("a label");
       label.value = expressions_.name();
     }
-    if (tokens_.at(",")) tokens_.refuse_here("a second label names an environment, and this model has only one");
     return label;
+  }
+
+  std::optional<LabelSyntax> environment() {
+    if (!tokens_.at(",")) return std::nullopt;
+    if (program_.type != SystemType::Probabilistic)
+      tokens_.refuse_here("a second label names an environment, and this model has only one");
+    tokens_.take();
+    return label();
   }
 
   LabelSyntax label_in_parentheses() {
@@ -335,6 +415,7 @@ class Parser {
     if (!needs_label && !tokens_.at("'")) return;
     tokens_.expect("'");
     membrane.label = label();
+    membrane.environment = environment();
   }
 
   MembraneSyntax membrane(bool needs_label) {
@@ -361,17 +442,22 @@ class Parser {
       while (at_membrane()) rule.right.push_back(membrane(false));
       if (!rule.right.empty()) rule.right_outside.push_back(multiset());
     }
-    if (tokens_.at("::")) tokens_.refuse_here(fmt::format("rules of {} have no probabilities", program_.model_name));
+    if (is_spiking() && tokens_.at(TokenKind::String)) rule.pattern = tokens_.take().text;
+    if (program_.type == SystemType::Membranes && tokens_.at("::"))
+      tokens_.refuse_here(fmt::format("rules of {} have no probabilities", program_.model_name));
+    if (program_.type == SystemType::Probabilistic && !tokens_.at("::")) tokens_.expected("'::' and a probability");
+    if (tokens_.accept("::")) rule.parameter = expressions_.expression();
     if (tokens_.accept("@debug")) tokens_.expect(TokenKind::String, "a text in quotes");
-    if (tokens_.accept("@")) attributes(rule);
+    if (tokens_.accept("@") || (tokens_.at(TokenKind::Directive) && tokens_.at("=", 1))) attributes(rule);
     return rule;
   }
 
   // Version 5's `@ name=value, ...`, of which only the priority bears on a run.
   void attributes(RuleSyntax& rule) {
     do {
-      const bool is_priority = tokens_.at("priority");
-      tokens_.expect(TokenKind::Name, "the name of an attribute");
+      const bool is_priority = tokens_.at_any({"priority", "@priority"});
+      tokens_.expect(tokens_.at(TokenKind::Directive) ? TokenKind::Directive : TokenKind::Name,
+                     "the name of an attribute");
       if (!tokens_.accept("=")) continue;
       Expression value = expressions_.expression();
       if (is_priority) rule.priority = std::move(value);
@@ -383,6 +469,7 @@ class Parser {
   Program program_;
   ExpressionParser expressions_;
   int depth_ = 0;
+  std::size_t faulty_modules_ = 0;
 };
 
 }  // namespace

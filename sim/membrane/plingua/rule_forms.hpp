@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "sim/membrane/model.hpp"
@@ -14,6 +15,7 @@ struct Brackets {
   Multiset objects;
   bool dissolves = false;
   std::vector<Brackets> children;
+  Label environment = none;
 };
 
 // A rule with everything worked out but its meaning, which depends on the model.
@@ -25,6 +27,8 @@ struct WrittenRule {
   bool has_right_outside = false;  // true for '#' too
   Multiset right_outside;
   std::vector<Brackets> right;
+  std::optional<std::string_view> pattern;
+  std::optional<double> parameter;
 };
 
 // Throws EvaluationError if the model has no such form. A tissue rule comes back with its other side as a partner.

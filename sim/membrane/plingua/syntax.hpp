@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "sim/membrane/model.hpp"
+#include "sim/membrane/plingua/builder.hpp"
 #include "sim/membrane/source.hpp"
 
 // A P-Lingua file as written. Every `offset` is a place in its Source, whose text the views point into.
@@ -47,6 +47,7 @@ struct MembraneSyntax {
   MultisetSyntax objects;
   std::vector<MembraneSyntax> children;
   std::optional<LabelSyntax> label;
+  std::optional<LabelSyntax> environment;
 };
 
 // `[u --> v]'h` is kept as `[u]'h --> [v]'h`.
@@ -57,6 +58,8 @@ struct RuleSyntax {
   bool two_way = false;
   std::vector<MultisetSyntax> right_outside;  // before and after the membranes
   std::vector<MembraneSyntax> right;
+  std::optional<std::string_view> pattern;  // a spiking rule's regular expression
+  std::optional<Expression> parameter;      // after "::": a probability or a delay
 };
 
 struct Statement;
@@ -73,6 +76,7 @@ struct Range {
 struct Assignment {
   Expression target;
   Expression value;
+  unsigned end = 0;  // just past its ';'; 0 where it has none
 };
 struct Evaluation {
   Expression call;
@@ -83,8 +87,15 @@ struct SetStructure {
 };
 struct SetObjects {
   LabelSyntax label;
+  std::optional<LabelSyntax> environment;
   bool adds = false;
   MultisetSyntax objects;
+};
+// `@marcs = (1,2), (2,3)` and its like in a spiking system. Pairs lie one after the other.
+struct SetNetwork {
+  NetworkPart part = NetworkPart::Neurons;
+  std::vector<LabelSyntax> labels;
+  std::vector<Expression> numbers;
 };
 struct Block {
   std::vector<Statement> statements;
@@ -105,7 +116,8 @@ struct Return {
 
 struct Statement {
   unsigned offset = 0;
-  std::variant<Block, Assignment, Evaluation, SetStructure, SetObjects, RuleSyntax, Branch, Loop, Return> action;
+  std::variant<Block, Assignment, Evaluation, SetStructure, SetObjects, SetNetwork, RuleSyntax, Branch, Loop, Return>
+      action;
   std::vector<Range> ranges;
 };
 
@@ -113,9 +125,13 @@ struct Module {
   unsigned offset = 0;
   std::vector<std::string_view> parameters;
   Block body;
+  std::string error;  // in its syntax, to be raised if it is called
 };
 
+enum class SystemType { Membranes, Spiking, Probabilistic };
+
 struct Program {
+  SystemType type = SystemType::Membranes;
   ModelKind kind = ModelKind::ActiveMembranes;
   std::string model_name;
   bool version5 = false;

@@ -29,6 +29,9 @@ class Tokens {
   bool at_any(std::initializer_list<std::string_view> texts, std::size_t ahead = 0) const;
   bool at(TokenKind kind, std::size_t ahead = 0) const { return peek(ahead).kind == kind; }
 
+  std::size_t position() const { return next_; }
+  void go_back_to(std::size_t position) { next_ = position; }
+
   const Token& take();
   bool accept(std::string_view text);
   void expect(std::string_view text);

@@ -20,6 +20,10 @@ template <class... Args>
   throw EvaluationError(fmt::format(message, std::forward<Args>(args)...));
 }
 
+inline void stay_within(double count, std::size_t limit, std::string_view what) {
+  if (count > static_cast<double>(limit)) fail("this goes past the limit of {} {}", limit, what);
+}
+
 struct Value {
   enum class Type { Integer, Real, Text };
   Type type = Type::Integer;

@@ -62,18 +62,61 @@ void Session::cancel() {
   post([this](const std::stop_token&) { target_.reset(); });
 }
 
-void Session::compare() {
+void Session::post_measuring(std::function<void(const std::function<bool()>& cancelled)> work) {
   cancel();
   comparison_stop_ = {};
-  post([this, stop = comparison_stop_.get_token()](const std::stop_token& cancelled) {
-    if (run_) measure_engines([&] { return stop.stop_requested() || cancelled.stop_requested(); });
+  post([work = std::move(work), stop = comparison_stop_.get_token()](const std::stop_token& cancelled) {
+    work([&] { return stop.stop_requested() || cancelled.stop_requested(); });
   });
 }
 
-void Session::set_view(std::size_t membrane, const MapRequest& map) {
-  if (const std::pair view(membrane, map); std::exchange(requested_view_, view) != view) {
+void Session::compare() {
+  post_measuring([this](const std::function<bool()>& cancelled) {
+    if (run_) measure_engines(cancelled);
+  });
+}
+
+void Session::experiment(int variables) {
+  post_measuring([this, variables](const std::function<bool()>& cancelled) {
+    const Stopwatch clock;
+    const auto keep_going = [&](double fraction) {
+      write(&Results::status, {Activity::Comparing, fraction, clock.seconds()});
+      return !cancelled();
+    };
+    try {
+      if (const auto results = run_experiment(variables, keep_going))
+        write(&Results::experiment, std::make_shared<Experiment>(*results));
+    } catch (const std::exception& error) {
+      report({Event::Kind::Failed, 0, describe(error)});
+    }
+  });
+}
+
+void Session::choose(const Snapshot& seen, std::size_t contest, std::size_t way) {
+  post([=, this, problem = seen.problem, step = seen.step](const std::stop_token&) {
+    if (!run_ || run_->problem() != problem || run_->step() != step) return;
+    run_->choose(contest, way);
+    stale_ = true;
+  });
+}
+
+void Session::follow(std::shared_ptr<const ComputationTree> tree, std::size_t node) {
+  post([this, tree = std::move(tree), node](const std::stop_token&) {
+    if (run_) target_ = run_->follow(*tree, node);
+  });
+}
+
+void Session::forget_choices() {
+  post([this](const std::stop_token&) {
+    if (!run_) return;
+    target_ = run_->step();
+    run_->forget_choices();
+  });
+}
+
+void Session::set_view(const ViewRequest& view) {
+  if (std::exchange(requested_view_, view) != view)
     post([this, view](const std::stop_token&) { stale_ |= std::exchange(view_, view) != view; });
-  }
 }
 
 std::vector<Session::Event> Session::take_events() {
@@ -102,12 +145,14 @@ bool Session::start_run(int load, const Loader& source, const EnginePreference& 
 // One step toward the target. Returns whether there may be more.
 bool Session::advance() {
   if (run_ && target_) {
-    if (status().activity != Activity::Running) {
+    if (const Activity last = status().activity; last != Activity::Running && last != Activity::RunningBatches) {
       run_clock_.restart();
       next_snapshot_ = 0.1;
     }
     const double fraction = static_cast<double>(run_->step()) / std::max(static_cast<double>(*target_), 1.0);
-    write(&Results::status, {Activity::Running, fraction, run_clock_.seconds()});
+    const std::optional<double> batches = run_->batches_done();
+    write(&Results::status,
+          {batches ? Activity::RunningBatches : Activity::Running, batches.value_or(fraction), run_clock_.seconds()});
     stale_ = true;
     if (run_->step_toward(*target_)) {
       // Steps that only lead back to what is on show are not shown, and snapshots take a fifth of the time at most.
@@ -178,7 +223,7 @@ void Session::recover(const std::string& failure) {
 }
 
 void Session::publish() {
-  write(&Results::snapshot, std::make_shared<Snapshot>(run_->snapshot(view_.first, view_.second)));
+  write(&Results::snapshot, std::make_shared<Snapshot>(run_->snapshot(view_)));
   published_step_ = run_->step();
   stale_ = false;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/membrane/experiment.hpp"
 #include "sim/membrane/session/run.hpp"
 #include "support/stopwatch.hpp"
 #include "support/synchronized.hpp"
@@ -18,7 +19,7 @@ struct EnginePreference {
 class Session {
  public:
   using Loader = std::function<SharedProblem(const std::stop_token& cancelled)>;
-  enum class Activity { Idle, Loading, Running, Comparing };
+  enum class Activity { Idle, Loading, Running, RunningBatches, Comparing };
   struct Status {
     Activity activity = Activity::Idle;
     double fraction = 0;
@@ -42,15 +43,21 @@ class Session {
   void run_to_end() { seek(Origin::End, 0); }
   // Measures every engine on the system.
   void compare();
+  // Runs the density experiment, which has its own systems.
+  void experiment(int variables = Experiment::usual_variables);
+  // As Run's do. A choice is dropped if the system has left the snapshot's step.
+  void choose(const Snapshot& seen, std::size_t contest, std::size_t way);
+  void follow(std::shared_ptr<const ComputationTree> tree, std::size_t node);
+  void forget_choices();
   // Stops running or comparing.
   void cancel();
   void cancel_load() { worker_.cancel(); }
-  // Chooses the membrane and the part of the map that snapshots show.
-  void set_view(std::size_t membrane, const MapRequest& map);
+  void set_view(const ViewRequest& view);
 
   // Null until a system has loaded, as is the next until a comparison has begun.
   std::shared_ptr<const Snapshot> snapshot() const { return read(&Results::snapshot); }
   std::shared_ptr<const Comparison> comparison() const { return read(&Results::comparison); }
+  std::shared_ptr<const Experiment> experiment_results() const { return read(&Results::experiment); }
   Status status() const { return read(&Results::status); }
   // Nothing is asked for that snapshots do not show yet.
   bool idle() const { return worker_.unfinished() == 0 && !read(&Results::working); }
@@ -64,6 +71,7 @@ class Session {
     bool working = false;
     std::shared_ptr<const Snapshot> snapshot;
     std::shared_ptr<const Comparison> comparison;
+    std::shared_ptr<const Experiment> experiment;
     std::vector<Event> events;
   };
 
@@ -76,6 +84,8 @@ class Session {
     results_.with([&](Results& results) { std::swap(results.*member, value); });
   }
   void post(Worker::Command command);
+  // One that `cancel` and any move through the run also stop.
+  void post_measuring(std::function<void(const std::function<bool()>& cancelled)> work);
   void seek(Origin origin, std::int64_t offset);
 
   // On the worker's thread.
@@ -89,13 +99,13 @@ class Session {
 
   // The caller's own.
   int loads_ = 0;
-  std::pair<std::size_t, MapRequest> requested_view_;
+  ViewRequest requested_view_;
   std::stop_source comparison_stop_;
 
   // The worker's own.
   std::optional<Run> run_;
   std::optional<std::int64_t> target_;
-  std::pair<std::size_t, MapRequest> view_;
+  ViewRequest view_;
   std::int64_t published_step_ = 0;
   bool stale_ = false;  // the snapshot
   Stopwatch run_clock_;

@@ -1,11 +1,12 @@
 #include "sim/membrane/session/snapshot.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace rotor::membrane {
 namespace {
 
-constexpr std::size_t max_objects = 1000;
 constexpr std::size_t max_firings = 300;
 
 ShownMembrane show(const Problem& problem, const Engine& engine, std::size_t index, const Membrane& now,
@@ -30,7 +31,7 @@ ShownMembrane show(const Problem& problem, const Engine& engine, std::size_t ind
 }  // namespace
 
 ShownObjects show(const Model& model, const Multiset& objects, const Multiset* before) {
-  ShownObjects shown{.left_out = objects.size() - std::min(objects.size(), max_objects)};
+  ShownObjects shown{.left_out = objects.size() - std::min(objects.size(), ShownObjects::max_objects)};
   for (const Item& item : in_reading_order(model, {objects.begin(), objects.end() - shown.left_out})) {
     shown.objects.push_back({typeset(model, item), before != nullptr && count_of(*before, item.symbol) != item.count});
   }
@@ -39,6 +40,26 @@ ShownObjects show(const Model& model, const Multiset& objects, const Multiset* b
 
 ShownMembrane show(const Problem& problem, const Engine& engine, std::size_t index) {
   return show(problem, engine, index, engine.membrane(index), engine.last_step(index));
+}
+
+std::string name_of_membrane(const Model& model, std::size_t number) {
+  if (number == 0 && !model.is_tissue()) return "The skin";
+  return fmt::format("{} #{}", model.is_tissue() ? "Cell" : "Membrane", fmt::group_digits(number));
+}
+
+ShownFirings show(const Model& model, const RuleListing& listing, std::span<const Firing> firings) {
+  // What moves, divides or combines tells more than the counters that tick, so it comes first.
+  std::vector<Firing> sorted(firings.begin(), firings.end());
+  std::ranges::sort(sorted, {}, [&](const Firing& firing) {
+    const Rule& rule = model.rules[firing.rule];
+    const bool ticks =
+        !rule.exclusive && rule.partners.empty() && size_of(rule.inside.takes) == 1 && size_of(rule.inside.gives) == 1;
+    return std::tuple(ticks, listing.schema_of[firing.rule], firing.rule);
+  });
+  ShownFirings shown{.left_out = sorted.size() - std::min(sorted.size(), max_firings)};
+  for (const auto& [rule, times] : std::span(sorted).first(sorted.size() - shown.left_out))
+    shown.firings.push_back({typeset(model, model.rules[rule]), times, listing.schema_of[rule]});
+  return shown;
 }
 
 Links links_of(const Model& model) {
@@ -55,6 +76,7 @@ MapPicture draw_map(const Problem& problem, const Engine& engine, const MapReque
   if (window.width <= 0 || window.height <= 0) return {};
   const bool decided = problem.family != nullptr && engine.steps() >= problem.progress.decided_from;
   if (window.quantity == MapQuantity::Progress && !decided) window.quantity = MapQuantity::Objects;
+  if (engine.batches() > 1) window.quantity = MapQuantity::Progress;
   if (request.whole) {
     const MapPoint size = map_size(engine.membranes() - 1);
     int level = 0;
@@ -73,18 +95,6 @@ Inspection inspect(const Problem& problem, const Engine& engine, std::size_t ind
 
   std::erase_if(last->before.objects, [&](const Item& item) { return count_of(now.objects, item.symbol) > 0; });
   inspection.gone = show(model, last->before.objects, nullptr);
-  // What moves, divides or combines tells more than the counters that tick, so it comes first.
-  std::ranges::sort(last->firings, {}, [&](const Firing& firing) {
-    const Rule& rule = model.rules[firing.rule];
-    const bool ticks =
-        !rule.exclusive && rule.partners.empty() && size_of(rule.inside.takes) == 1 && size_of(rule.inside.gives) == 1;
-    return std::pair(ticks, firing.rule);
-  });
-  for (const Firing& firing : last->firings) {
-    if (inspection.firings.size() == max_firings) break;
-    inspection.firings.push_back({typeset(model, model.rules[firing.rule]), firing.times});
-  }
-  inspection.firings_left_out = last->firings.size() - inspection.firings.size();
   return inspection;
 }
 

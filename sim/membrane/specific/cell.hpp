@@ -29,6 +29,12 @@ ROTOR_HOST_DEVICE Word lowest_bit(Word word) { return word & (0 - word); }
 // The lowest `count` bits, for a count below 32.
 ROTOR_HOST_DEVICE Word low_bits(int count) { return (Word{1} << count) - 1; }
 
+// Of the slots from `at` to before `end`, those in the word of the first.
+ROTOR_HOST_DEVICE Word slots_in_word(Word at, Word end) {
+  const Word left = end - at / word_bits * word_bits;
+  return ~low_bits(at % word_bits) & (left < word_bits ? low_bits(left) : ~Word{0});
+}
+
 inline void fill_slot(Word* words, std::size_t slot) { words[slot / word_bits] |= Word{1} << slot % word_bits; }
 
 // One membrane's words. Word k of all membranes lies side by side in plane k, so neighbouring threads read
@@ -75,9 +81,8 @@ struct BasicCell {
   ROTOR_HOST_DEVICE bool flip_first_slot(int first_plane, Word begin, Word end, bool full) const {
     for (Word at = begin; at < end; at = (at / word_bits + 1) * word_bits) {
       const int plane = first_plane + static_cast<int>(at / word_bits);
-      const Word word = get(plane), left = end - at / word_bits * word_bits;
-      const Word range = ~low_bits(at % word_bits) & (left < word_bits ? low_bits(left) : ~Word{0});
-      if (const Word found = (full ? word : ~word) & range) {
+      const Word word = get(plane);
+      if (const Word found = (full ? word : ~word) & slots_in_word(at, end)) {
         set(plane, word ^ lowest_bit(found));
         return true;
       }

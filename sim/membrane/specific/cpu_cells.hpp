@@ -18,12 +18,31 @@ constexpr std::uint32_t cells_per_task = 1 << 14;
 
 // The arguments are copies, so that the compiler knows that no store to a plane changes them.
 template <class Rules, bool Writes>
-ROTOR_WITH_POPCNT StepTotals step_range(Rules rules, Broadcast broadcast, BasicCell<Writes> cell, std::uint32_t end,
-                                        std::uint32_t count) {
+ROTOR_WITH_POPCNT __attribute__((noinline)) StepTotals advance_range(Rules rules, Broadcast broadcast,
+                                                                     BasicCell<Writes> cell, std::uint32_t end) {
   StepTotals totals;
   for (; cell.index < end && (Writes || totals.active == 0); ++cell.index)
-    step_cell(rules, broadcast, cell, count, totals);
+    totals.active += rules.advance(cell, broadcast, totals) || broadcast.divide;
   return {totals};  // a copy, or the totals would live in the caller's memory and not in registers
+}
+
+// As step_cell for each, but with SIMD where the family has an advance_with_simd.
+template <class Rules>
+StepTotals step_range(Rules rules, const Broadcast& broadcast, Cell cell, std::uint32_t end, std::uint32_t count) {
+  StepTotals totals;
+  if constexpr (requires { advance_with_simd(rules, broadcast, cell, end); }) {
+    totals = advance_with_simd(rules, broadcast, cell, end);
+  } else {
+    totals = advance_range(rules, broadcast, cell, end);
+  }
+  if (!broadcast.divide) return totals;
+  totals.active = end - cell.index;
+  for (int plane = 0; plane < rules.planes(); ++plane) {
+    Word* const first = cell.planes + plane * cell.stride + cell.index;
+    std::copy_n(first, end - cell.index, first + count);
+  }
+  for (; cell.index < end; ++cell.index) rules.divide(cell, {cell.planes, cell.stride, cell.index + count});
+  return totals;
 }
 
 template <class Rules>
@@ -46,7 +65,7 @@ class CpuCells final : public Cells {
   }
 
   StepTotals step(std::uint32_t count, const Broadcast& broadcast, bool commit) override {
-    if (!commit) return step_range(rules_, broadcast, view(0), count, count);
+    if (!commit) return advance_range(rules_, broadcast, view(0), count);
     std::vector<StepTotals> partial_totals(team_.size());
     team_.for_each(static_cast<int>((count + cells_per_task - 1) / cells_per_task), [&](int task, int member) {
       const std::uint32_t first = task * cells_per_task;

@@ -1,13 +1,22 @@
 #include "sim/membrane/specific/specific_engine.hpp"
 
 #include <array>
+#include <bit>
 
 #include "sim/membrane/family.hpp"
 #include "sim/membrane/generic/sparse_engine.hpp"
-#include "sim/membrane/specific/specific_model.hpp"
+#include "sim/membrane/specific/batched_cells.hpp"
+#include "support/stopwatch.hpp"
 
 namespace rotor::membrane {
 namespace {
+
+// Enough to keep the processor busy and no more: a small batch stays in the CPU's cache, and a cancel waits for one.
+std::size_t batch_size_for(const EngineOptions& options, std::size_t fitting) {
+  const std::size_t enough =
+      options.processor == Processor::Gpu ? 1 << 23 : std::size_t{2} * cells_per_task * options.threads;
+  return std::bit_floor(std::min(enough, fitting));
+}
 
 class SpecificEngine final : public Engine {
  public:
@@ -16,7 +25,15 @@ class SpecificEngine final : public Engine {
         model_(problem_->model),
         specific_(problem_->family->specific_model(problem_->input)),
         capacity_(capacity),
-        cells_(specific_->make_cells(options, capacity)) {
+        held_(capacity) {
+    if (const std::size_t fitting = options.memory / specific_->bytes_per_cell(); capacity > fitting) {
+      held_ = batch_size_for(options, fitting);
+      auto batched = std::make_unique<BatchedCells>(*problem_, *specific_, options, held_);
+      batched_ = batched.get();
+      cells_ = std::move(batched);
+    } else {
+      cells_ = specific_->make_cells(options, capacity);
+    }
     reset();
   }
 
@@ -24,6 +41,7 @@ class SpecificEngine final : public Engine {
     specific_->reset_root();
     cells_->write_first(specific_->first_cell());
     history_.clear();
+    phases_ = {};
     count_ = 1;
     cell_objects_ = size_of(model_.membranes[1].objects);
   }
@@ -36,7 +54,9 @@ class SpecificEngine final : public Engine {
   bool step() override {
     const Broadcast broadcast = specific_->broadcast(steps());
     if (broadcast.divide && count_ > capacity_ / 2) throw LimitReached("the next step would outgrow the memory taken");
+    const Stopwatch clock;
     const StepTotals totals = cells_->step(count_, broadcast, true);
+    phases_.execution += clock.seconds();
     if (!specific_->step_root(steps(), &totals) && totals.active == 0) return false;
     history_.push_back({broadcast, totals});
     cell_objects_ += static_cast<double>(totals.objects);
@@ -47,11 +67,20 @@ class SpecificEngine final : public Engine {
     return true;
   }
 
+  std::optional<double> run_batch() override {
+    const Stopwatch clock;
+    const std::optional<double> done = batched_ != nullptr ? batched_->prepare() : std::nullopt;
+    if (done) phases_.execution += clock.seconds();
+    return done;
+  }
+
+  std::size_t batches() const override { return batched_ != nullptr ? batched_->batches() : 1; }
+  PhaseSeconds phase_seconds() const override { return phases_; }
   std::int64_t steps() const override { return std::ssize(history_); }
   std::size_t membranes() const override { return std::size_t{count_} + 1; }
   double objects() const override { return cell_objects_ + size_of(membrane(0).objects); }
   Multiset environment() const override { return outer(*specific_).second; }
-  std::size_t bytes() const override { return capacity_ * specific_->bytes_per_cell(); }
+  std::size_t bytes() const override { return held_ * specific_->bytes_per_cell(); }
 
   Membrane membrane(std::size_t index) const override {
     return index == 0 ? outer(*specific_).first : describe(cells_->read(index - 1));
@@ -132,7 +161,10 @@ class SpecificEngine final : public Engine {
   const Model& model_;
   std::unique_ptr<SpecificModel> specific_;
   std::size_t capacity_;
+  std::size_t held_;  // cells in memory
   std::unique_ptr<Cells> cells_;
+  BatchedCells* batched_ = nullptr;  // `cells_`, if they are
+  PhaseSeconds phases_;
   std::vector<PastStep> history_;
   std::uint32_t count_ = 0;
   double cell_objects_ = 0;

@@ -37,6 +37,7 @@ class SpecificModel {
   // The cells must not outlive the model.
   virtual std::unique_ptr<Cells> make_cells(const EngineOptions& options, std::size_t capacity) const = 0;
   virtual std::size_t bytes_per_cell() const = 0;
+  virtual std::size_t table_bytes() const = 0;
   virtual Charge charge(CellView cell) const = 0;
   virtual std::vector<Word> first_cell() const = 0;
   virtual void describe_cell(CellView cell, Contents& contents) const = 0;
@@ -66,6 +67,7 @@ class SpecificModelOf : public SpecificModel {
     return std::make_unique<CpuCells<Rules>>(rules, capacity, options.threads);
   }
   std::size_t bytes_per_cell() const override { return sizeof(Word) * rules_.planes(); }
+  std::size_t table_bytes() const override { return sizeof(Word) * tables_.size(); }
   Charge charge(CellView cell) const override { return rules_.charge(cell); }
 
  protected:

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/ui/theme.hpp"
+#include "support/files.hpp"
 #include "tests/app/membrane/panel_access.hpp"
 
 namespace rotor::app {
@@ -47,6 +48,23 @@ class MembranePanelTest : public testing::Test {
     return file;
   }
 
+  const Snapshot& after_keys(std::initializer_list<ImGuiKeyChord> keys) {
+    for (const ImGuiKeyChord key : keys) {
+      window.press(key);
+      shown();
+    }
+    return shown();
+  }
+
+  void edit(const std::string& text) {
+    window.click("Model text");
+    window.press(ImGuiMod_Ctrl | ImGuiKey_A);
+    ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
+    window.frames(2);
+    window.until([&] { return !window.application().panel().animating(); });
+    shown();
+  }
+
   test::WindowDriver window;
   int saves = 0;
 };
@@ -58,7 +76,10 @@ TEST_F(MembranePanelTest, StepsByButtonKeyAndTimeline) {
   EXPECT_EQ(shown().step, 3);
   EXPECT_EQ(after_click("Back").step, 2);
   EXPECT_EQ(after_click("To the end").answer->detail, "x1, x3 true; x2 false");
-  EXPECT_GT(window.pixels_of(ui::palette().good, fmt::format("Membrane {}", *shown().answer->witness)), 300);
+  for (const ShownMembrane& membrane : std::span(shown().shown).subspan(1)) {
+    const bool satisfies = membrane.candidate.brief == "TFT" || membrane.candidate.brief == "FTF";
+    EXPECT_EQ(window.pixels_of(ui::palette().good, fmt::format("Membrane {}", membrane.index)) > 300, satisfies);
+  }
   EXPECT_NEAR(after_click("Timeline").step, 12, 1);
   EXPECT_EQ(after_click("Reset").step, 0);
 }
@@ -81,7 +102,7 @@ TEST_F(MembranePanelTest, AClickShowsAMembranesRulesAndHighlightsWhatChanged) {
   const Inspection& inspection = after_click("Membrane 2").inspection;
   EXPECT_EQ(inspection.membrane.index, 2);
   EXPECT_EQ(inspection.membrane.candidate.words, "x1 false");
-  EXPECT_EQ(inspection.firings.size(), 7);
+  EXPECT_EQ(inspection.applied.firings.size(), 7);
   EXPECT_GT(window.pixels_of(ui::palette().accent, "Membrane 2"), 100);
   EXPECT_EQ(after_click("Membrane 0", {0.5F, 0.03F}).inspection.membrane.index, 0);
 }
@@ -182,6 +203,86 @@ TEST_F(MembranePanelTest, ReloadsAChangedFileAndKeepsTheOldModelThroughAnError) 
   EXPECT_EQ(controller().error, "");
 }
 
+TEST_F(MembranePanelTest, LoadsAFileThatWasOpenedWithAnErrorOnceItIsMended) {
+  window.drop(save("@model<transition>\ndef main() { [a --> ; }"));
+  EXPECT_NE(shown().problem->family, nullptr);
+  window.click("Mend it");
+  EXPECT_TRUE(window.shows("Problem"));
+  save(model_with(7));
+  window.until([&] { return controller().snapshot()->objects == 7 && !window.shows("Problem"); });
+}
+
+TEST_F(MembranePanelTest, TheEditorLoadsWhatIsTypedAndSavesItAsTheFileWas) {
+  const std::filesystem::path file = save("\xEF\xBB\xBF@model<transition>\r\ndef main() { @mu = []'1; }");
+  window.drop(file);
+  after_click("Edit");
+  edit("@model<transition>\n\ndef main() { [a --> ; }");
+  EXPECT_THAT(controller().error, HasSubstr(".pli:3:21"));
+  EXPECT_TRUE(window.shows("Problem") && !window.shows("Dismiss"));
+  edit(model_with(5));
+  EXPECT_EQ(shown().objects, 5);
+  window.press(ImGuiKey_Escape);
+  EXPECT_THAT(read_file(file, 1000), HasSubstr("[]'1")) << "only Save writes";
+  EXPECT_TRUE(after_click("Run").answer);
+  after_click("Save");
+  EXPECT_EQ(read_file(file, 1000), "\xEF\xBB\xBF@model<transition>\r\ndef main() { @mu = [a*5]'1; [a --> b]'1; }");
+}
+
+TEST_F(MembranePanelTest, TheEditorKeepsUnsavedChangesAndSavesAnExampleAsANewFile) {
+  after_click("Edit");
+  edit(model_with(3));
+  after_click("Choice");
+  EXPECT_EQ(after_click("Bring back my changes").objects, 3);
+  after_click("Save");
+  edit(model_with(4));
+  after_keys({ImGuiMod_Ctrl | ImGuiKey_S});
+  ASSERT_EQ(window.exported().size(), 1);
+  EXPECT_EQ(read_file(window.exported()[0], 1000), model_with(4));
+}
+
+TEST_F(MembranePanelTest, StepsInHalvesBothWaysAndPlaysThem) {
+  after_click("In halves");
+  EXPECT_EQ(after_click("Step").step, 0);
+  EXPECT_GT(window.pixels_of(psys::colour_of_rule(0), "Membrane 1"), 100) << "the object that divides it";
+  EXPECT_EQ(after_click("Step").step, 1);
+  EXPECT_FALSE(controller().selecting());
+  EXPECT_EQ(after_click("Back").step, 0);
+  EXPECT_TRUE(controller().selecting());
+  window.click("Speed", {0.99F, 0.5F});
+  EXPECT_EQ(after_click("Play").step, 24);
+}
+
+TEST_F(MembranePanelTest, InputAndSteppingHaveKeysWhenPresenting) {
+  window.application().services().presenting = true;
+  EXPECT_EQ(after_keys({ImGuiKey_I}).problem->title, "Factors of 15");
+  EXPECT_EQ(after_keys({ImGuiKey_F, ImGuiKey_LeftBracket}).problem->formula().variables, 9);
+  EXPECT_EQ(after_keys({ImGuiKey_2, ImGuiKey_G, ImGuiKey_G}).map.window.quantity, MapQuantity::Charge);
+  const Snapshot& tissue = after_keys({ImGuiKey_1, ImGuiKey_V, ImGuiKey_K, ImGuiKey_C, ImGuiKey_C});
+  EXPECT_TRUE(tissue.problem->model.is_tissue());
+  EXPECT_EQ(tissue.selection->contests.at(0).way, 1);
+  EXPECT_EQ(after_keys({ImGuiMod_Shift | ImGuiKey_C}).selection->contests.at(0).way, 0);
+  window.press(ImGuiKey_F1);
+  window.snap("membrane-keys");
+  EXPECT_THAT(window.clipped_widgets(), IsEmpty());
+}
+
+TEST_F(MembranePanelTest, ShowsARecordingOnlyWhereThereIsNoGpuToMeasure) {
+  Experiment made_up{4, "a made-up CPU", "a made-up GPU"};
+  for (const double size : {1, 1, 2, 3, 4})
+    made_up.rows.push_back({"Made up", {}, size / 4, 9, {{size, {0.5, 0.5}}}, {{0.1, {0.05, 0.05}}}});
+  controller().recording = made_up;
+  controller().experiment_variables = 4;
+  const bool recorded = !gpu::device().available();
+  after_click("Simulator");
+  EXPECT_FALSE(window.shows("Recorded simulators")) << "the recording is of another formula";
+  after_click("The experiment's formula");
+  EXPECT_TRUE(window.shows(recorded ? "Recorded simulators" : "Simulators"));
+  window.snap("membrane-recorded-simulator");
+  after_click("Density");
+  EXPECT_TRUE(window.shows(recorded ? "Recorded experiment" : "Experiment"));
+  window.snap("membrane-recorded-density");
+}
+
 TEST_F(MembranePanelTest, OpensByPathAndRefusesWhatCannotRun) {
   window.click("Model");
   window.type("Path", "tests/data/membrane/satlib_style.cnf");
@@ -244,7 +345,10 @@ TEST_F(MembranePanelTest, EveryExampleRunsAndFitsTheWindow) {
     window.snap(fmt::format("membrane-{}", example));
     after_click("Map");
     EXPECT_THAT(window.clipped_widgets(), IsEmpty()) << example;
-    window.click("Diagram");
+    after_keys({ImGuiKey_R, ImGuiKey_4, ImGuiKey_C});
+    EXPECT_THAT(window.clipped_widgets(), IsEmpty()) << example;
+    window.snap(fmt::format("membrane-tree-{}", example));
+    after_keys({ImGuiKey_H, ImGuiKey_1});
   }
   EXPECT_THAT(window.application().services().notices.current(), IsEmpty());
 }

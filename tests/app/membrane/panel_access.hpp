@@ -15,7 +15,7 @@ inline app::psys::Controller& controller_of(WindowDriver& window) {
 // What is on show once everything asked for has been done.
 inline const membrane::Snapshot& idle_system(WindowDriver& window) {
   int idle_frames = 0;
-  window.until([&] { return (idle_frames = controller_of(window).busy() ? 0 : idle_frames + 1) > 2; });
+  window.until([&] { return (idle_frames = window.application().panel().animating() ? 0 : idle_frames + 1) > 2; });
   return *controller_of(window).snapshot();
 }
 

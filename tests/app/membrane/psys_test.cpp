@@ -137,6 +137,23 @@ TEST(Psys, RunsOnTheGpuOrSaysThatThereIsNone) {
               HasSubstr(gpu::device().available() ? "specific on gpu" : "needs an NVIDIA GPU"));
 }
 
+TEST(Psys, FactorsInBatchesWhatDoesNotFit) {
+  const json result = psys({"--factor", "1023", "--memory", "100kB"});
+  EXPECT_EQ(result["factor_pairs"], json({{3, 341}, {11, 93}, {31, 33}}));
+  EXPECT_EQ(result["membranes"], (1 << 14) + 1);
+  EXPECT_LE(result["bytes"], 100'000);
+  EXPECT_EQ(psys({"--factor", "1023", "--memory", "100kB", "--steps", "12"})["membranes"], (1 << 12) + 1);
+}
+
+TEST(PsysBench, RunsTheDensityExperimentAndRecordsItOnlyWithAGpu) {
+  const test::ScratchFolder folder;
+  const std::filesystem::path file = folder.path() / "card.json";
+  EXPECT_THAT(rotor({"bench", "psys", "--density", "--variables", "4"}).out, HasSubstr("Toy, full"));
+  EXPECT_EQ(rotor({"bench", "psys", "--density", "--variables", "4", "--record", file}).status,
+            gpu::device().available() ? 0 : 2);
+  EXPECT_EQ(exists(file), gpu::device().available());
+}
+
 TEST(PsysBench, ReportsEachEngineAsATableCsvAndJson) {
   const auto bench = [](std::vector<std::string> format) {
     format.insert(format.begin(), {"bench", "psys", "--variables", "4", "--factor", "6", "--device", "cpu"});
@@ -146,6 +163,7 @@ TEST(PsysBench, ReportsEachEngineAsATableCsvAndJson) {
   ASSERT_EQ(results.size(), 6);
   EXPECT_EQ(results[0]["engine"], "generic");
   EXPECT_EQ(results[0]["steps"], 39);
+  EXPECT_GT(results[0]["seconds_on_all_threads"], 0);
   EXPECT_EQ(results[3]["engine"], "specific");
   EXPECT_LT(results[3]["bytes"], results[0]["bytes"]);
   EXPECT_THAT(bench({"--csv"}), testing::AllOf(testing::StartsWith("family,size,engine,device,steps,"),

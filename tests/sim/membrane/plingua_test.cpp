@@ -103,7 +103,7 @@ TEST(PLingua, WarnsOfRulesThatNeverApply) {
 }
 
 TEST(PLingua, RefusesOtherModelsByName) {
-  for (const char* model : {"probabilistic", "spiking_psystems", "TSCS", "tissue_separation"}) {
+  for (const char* model : {"TSCS", "tissue_separation"}) {
     EXPECT_THAT(error_in(model, "@marcs = (1,2); [a]'1 --> [b]'1 :: 0.5;"),
                 HasSubstr(fmt::format("model '{}' is not", model)));
   }
@@ -147,15 +147,15 @@ TEST(PLingua, RefusesErrorsInRunning) {
 
 TEST(PLingua, RefusesWhatIsPastALimit) {
   const std::pair<std::string, const char*> cases[] = {
-      {"[a{i} --> b]'1 : 1 <= i <= 2000000;", "limit of 1000000 rules"},
-      {"[a{i,j} --> b]'1 : 1 <= i <= 9000, 1 <= j <= 9000;", "limit of 1000000 rules"},
-      {"{ [a{i} --> b]'1; [b{i} --> a]'1; } : 1 <= i <= 600000;", "limit of 1000000 rules"},
-      {"[a{i,j} --> b]'1 : i <> j, 1 <= i <= 3000, 1 <= j <= 3000;", "limit of 1000000 rules"},
+      {"[a{i} --> b]'1 : 1 <= i <= 10^10;", "rules that fit in the free memory"},
+      {"[a{i,j} --> b]'1 : 1 <= i <= 10^5, 1 <= j <= 10^5;", "rules that fit in the free memory"},
+      {"{ [a{i} --> b]'1; [b{i} --> a]'1; } : 1 <= i <= 2*10^9;", "rules that fit in the free memory"},
+      {"[a{i,j} --> b]'1 : i <> j, 1 <= i <= 10^5, 1 <= j <= 10^5;", "rules that fit in the free memory"},
       {"let x = 1 : 1 <= i <= 10^12;", "limit of 30000000 operations"},
       {"call main();", "limit of 200"},
       {"@ms(1) = a*(10^16);", "limit of 10^15"},
       {"@mu = []'1; @ms(1) += a*(10^15) : 1 <= i <= 10000;", "2^63"},
-      {"@mu = []'1; @mu(1) += []'1 : 1 <= i <= 40;", "limit of 100000 initial membranes"},
+      {"@mu = []'1; @mu(1) += []'1 : 1 <= i <= 40;", "limit of 1000000 initial membranes"},
       {"let x = " + repeated("(", 100000), "limit of 200 levels"},
       {"let x = " + repeated("-", 100000), "limit of 200 levels"},
       {"let x = 1" + repeated("+1", 100000), "limit of 200 levels"},

@@ -2,6 +2,7 @@
 
 #include <latch>
 
+#include "sim/membrane/limits.hpp"
 #include "tests/sim/membrane/systems.hpp"
 
 namespace rotor::membrane {
@@ -27,7 +28,8 @@ class SessionTest : public testing::Test {
 
   static std::string text_of(const ShownObjects& shown) {
     std::string text;
-    for (const auto& [term, changed] : shown.objects) text += term.base + term.subscript + (changed ? "! " : " ");
+    for (const auto& [term, changed, taken_by] : shown.objects)
+      text += term.base + term.subscript + (changed ? "! " : " ");
     return text;
   }
 
@@ -55,12 +57,12 @@ TEST_F(SessionTest, StepsBothWaysAndRunsToTheAnswer) {
 
 TEST_F(SessionTest, ShowsWhatChangedInAMembrane) {
   load(example());
-  session.set_view(2, {});
+  session.set_view({.inspected = 2});
   session.go_to(3);
   const Inspection inspection = settle()->inspection;
   EXPECT_EQ(text_of(inspection.membrane.contents), "d2! r2,2! x1,1 ");
   EXPECT_EQ(text_of(inspection.gone), "r2,1 ");
-  EXPECT_EQ(inspection.firings.size(), 2);
+  EXPECT_EQ(inspection.applied.firings.size(), 2);
   EXPECT_EQ(inspection.membrane.candidate.words, "a false");
   EXPECT_EQ(inspection.membrane.candidate.brief, "F?");
 }
@@ -122,6 +124,17 @@ TEST_F(SessionTest, ALongRunCanBeCancelled) {
   session.cancel();
   EXPECT_LT(settle()->history.size(), 4096);
   EXPECT_EQ(session.status().activity, Session::Activity::Idle);
+}
+
+TEST_F(SessionTest, ShowsTheProgressOfBatchesAndCanBeCancelled) {
+  if (available_host_memory() > 500'000'000'000) GTEST_SKIP() << "this much memory needs no batches";
+  load(factor_problem(limits::max_number), {.processor = Processor::Cpu});
+  EXPECT_GT(session.snapshot()->batches, 1);
+  session.run_to_end();
+  while (session.status().activity != Session::Activity::RunningBatches) std::this_thread::yield();
+  EXPECT_GT(session.status().fraction, 0);
+  session.cancel();
+  EXPECT_FALSE(settle()->answer);
 }
 
 TEST_F(SessionTest, SaysWhichLimitStoppedARun) {

@@ -141,7 +141,9 @@ SharedProblem random_active_system(Random& random, int children) {
     main += fmt::format(fmt::runtime(form), charge(), object(), pick({"1", "2", "2", "3"}), charge(), object(),
                         charge(), object());
   }
-  return std::make_shared<Problem>(main, program("membrane_division", main)->model);
+  Problem problem = *program("membrane_division", main);
+  problem.title = main;
+  return std::make_shared<Problem>(std::move(problem));
 }
 
 }  // namespace rotor::membrane

@@ -151,18 +151,24 @@ Candidate candidate(const Problem& problem, const Engine& engine, std::size_t in
 
 }  // namespace
 
-extern const Family active_sat{
-    .name = "active",
-    .title = "Active membranes",
-    .summary = "Solve it with charged membranes in a skin",
-    .model_file = "active_sat/sat_active.pli",
-    .input = &formula_input,
-    .steps_per_division = 3,
-    .benchmarks = {{12, generic}, {12}, {16, generic}, {16}, {22}, {24, specific, true}, {26, specific, true}},
-    .main_module = [](const Input& input) { return sat_main_module(input, object_of); },
-    .plan = plan,
-    .answer = sat_answer,
-    .candidate = candidate,
-    .specific_model = make_specific_model<ActiveSat, Formula>};
+extern const Family active_sat{.name = "active",
+                               .title = "Active membranes",
+                               .summary = "Solve it with charged membranes in a skin",
+                               .model_file = "active_sat/sat_active.pli",
+                               .input = &formula_input,
+                               .steps_per_division = 3,
+                               .benchmarks = {{12, generic},
+                                              {12},
+                                              {16, generic},
+                                              {16},
+                                              {22},
+                                              {24, specific, true},
+                                              {26, specific, true},
+                                              {28, specific, true}},
+                               .main_module = [](const Input& input) { return sat_main_module(input, object_of); },
+                               .plan = plan,
+                               .answer = sat_answer,
+                               .candidate = candidate,
+                               .specific_model = make_specific_model<ActiveSat, Formula>};
 
 }  // namespace rotor::membrane

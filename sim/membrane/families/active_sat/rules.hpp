@@ -67,7 +67,15 @@ struct ActiveSatRules {
     return h.holds_c ? Word{h.passed} : none;
   }
 
- private:
+  // These two change the header alone.
+  ROTOR_HOST_DEVICE static void finish_variable(Header& h, StepTotals& totals) {
+    ++h.resolved;
+    h.holds_d = 0;
+    h.charge = neutral;
+    ++totals.moved[SentD];
+    --totals.objects;
+  }
+
   ROTOR_HOST_DEVICE bool wait(Header& h, const Broadcast& broadcast, StepTotals& totals) const {
     const bool ages = Word{h.age} < 4 * variables - 2;
     h.age += ages;
@@ -84,6 +92,7 @@ struct ActiveSatRules {
     return true;
   }
 
+ private:
   template <class AnyCell>
   ROTOR_HOST_DEVICE void resolve_variable(AnyCell cell, Header& h, StepTotals& totals) const {
     const Word* falsified = tables + falsified_table(h.resolved, h.charge == negative);
@@ -93,11 +102,7 @@ struct ActiveSatRules {
       totals.objects -= count_bits(held & falsified[word]);
       cell.set(slots + word, held & ~falsified[word]);
     }
-    ++h.resolved;
-    h.holds_d = 0;
-    h.charge = neutral;
-    ++totals.moved[SentD];
-    --totals.objects;
+    finish_variable(h, totals);
   }
 
   template <class AnyCell>
@@ -126,5 +131,7 @@ struct ActiveSatRules {
     return true;
   }
 };
+
+StepTotals advance_with_simd(const ActiveSatRules& rules, const Broadcast& broadcast, Cell cell, std::uint32_t end);
 
 }  // namespace rotor::membrane

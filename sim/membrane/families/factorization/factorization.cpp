@@ -201,6 +201,7 @@ extern const Family factorization{
     .summary = "Try every pair of factors at once",
     .model_file = "factorization/factorization.pli",
     .input = &number_input,
+    .independent_membranes = true,
     .benchmarks = {{60491}},
     .main_module = [](const Input& input) { return fmt::format("call factor({});", number_of(input)); },
     .plan = plan,

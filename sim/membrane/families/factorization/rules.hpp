@@ -222,4 +222,6 @@ struct FactorizationRules {
   }
 };
 
+StepTotals advance_with_simd(const FactorizationRules& rules, const Broadcast& broadcast, Cell cell, std::uint32_t end);
+
 }  // namespace rotor::membrane

@@ -87,7 +87,6 @@ struct TissueSatRules {
     return d >= marked ? d - marked : none;
   }
 
- private:
   ROTOR_HOST_DEVICE bool take_counters(Header& h, const Broadcast& broadcast, StepTotals& totals) const {
     if (broadcast.message != GiveCounters) return false;
     h.d = variables + 1;
@@ -104,6 +103,7 @@ struct TissueSatRules {
     return static_cast<int>(released - finished);
   }
 
+ private:
   template <class AnyCell>
   ROTOR_HOST_DEVICE bool mark_literal(AnyCell cell, StepTotals& totals) const {
     const Word assignment = cell.get(values);
@@ -145,5 +145,7 @@ struct TissueSatRules {
     return true;
   }
 };
+
+StepTotals advance_with_simd(const TissueSatRules& rules, const Broadcast& broadcast, Cell cell, std::uint32_t end);
 
 }  // namespace rotor::membrane

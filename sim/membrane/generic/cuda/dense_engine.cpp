@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 #include <utility>
 
 #include "sim/gpu/buffer.hpp"
@@ -10,18 +9,12 @@
 #include "sim/membrane/generic/cuda/dense_kernels.hpp"
 #include "sim/membrane/generic/sparse_engine.hpp"
 #include "sim/membrane/limits.hpp"
-#include "sim/membrane/random.hpp"
 #include "support/error.hpp"
+#include "support/stopwatch.hpp"
 #include "support/units.hpp"
 
 namespace rotor::membrane {
 namespace {
-
-std::vector<RuleId> source_order(const Model& model) {
-  std::vector<RuleId> order(model.rules.size());
-  std::iota(order.begin(), order.end(), 0);
-  return order;
-}
 
 // The skin is one membrane that all the others talk to, so it stays on the host with the environment.
 struct Outer {
@@ -44,7 +37,7 @@ class DenseEngine final : public Engine {
         seed_(options.seed),
         length_(dense_row_length(model_)),
         capacity_(capacity),
-        rules_(model_, source_order(model_)),
+        rules_(model_, dense_rule_order(model_, std::nullopt, 0)),
         entries_(rules_.entries.size()),
         ranked_rules_(rules_.rules.size()),
         products_(rules_.products.size()),
@@ -73,6 +66,7 @@ class DenseEngine final : public Engine {
       inner_objects_ += size_of(membrane.objects);
     }
     steps_ = 0;
+    phases_ = {};
     last_.reset();
     next_.reset();
   }
@@ -81,6 +75,7 @@ class DenseEngine final : public Engine {
 
   bool step() override {
     if (halted()) return false;
+    const Stopwatch clock;
     dense::place_daughters(rows(0), tables(), choices_.data(), scan(), stream_);
     const std::uint64_t totals = read(offsets_, size_);
     const std::size_t size = (totals & UINT32_MAX) + (totals >> 32);
@@ -101,12 +96,28 @@ class DenseEngine final : public Engine {
     last_ = {std::exchange(outer_, std::move(outer)).skin, std::move(next_->firings)};
     next_.reset();
     std::swap(halves_[0], halves_[1]);
-    size_ = size;
+    size_before_ = std::exchange(size_, size);
+    survivors_ = totals & UINT32_MAX;
     inner_objects_ = static_cast<double>(report[dense::Objects]);
     ++steps_;
+    phases_.execution += clock.seconds();
     return true;
   }
 
+  // The rows of one step ago that no survivor came from.
+  std::vector<Dissolution> dissolved() const override {
+    std::vector<Dissolution> gone;
+    if (!last_ || survivors_ == size_before_) return gone;
+    std::vector<DenseMembrane> survivors(survivors_);
+    if (!survivors.empty()) halves_[0].membranes.download(survivors, stream_);
+    for (std::size_t row = 0; row < size_before_; ++row) {
+      const std::size_t next = row - gone.size();
+      if (next == survivors.size() || survivors[next].origin != row) gone.push_back({row + 1, 0});
+    }
+    return gone;
+  }
+
+  PhaseSeconds phase_seconds() const override { return phases_; }
   std::int64_t steps() const override { return steps_; }
   std::size_t membranes() const override { return size_ + 1; }
   double objects() const override { return inner_objects_ + size_of(outer_.skin.objects); }
@@ -170,12 +181,8 @@ class DenseEngine final : public Engine {
     return membrane;
   }
 
-  // A seed shuffles the order of choice anew for each step.
   DenseRules rules_at(std::int64_t step) const {
-    if (!seed_) return rules_;
-    std::vector<RuleId> order = source_order(model_);
-    Random(*seed_, step).shuffle(std::span(order));
-    return {model_, std::move(order)};
+    return seed_ ? DenseRules(model_, dense_rule_order(model_, seed_, step)) : rules_;
   }
 
   void upload_rules() {
@@ -186,6 +193,7 @@ class DenseEngine final : public Engine {
 
   const SkinChoice& selection() {
     if (next_) return *next_;
+    const Stopwatch clock;
     if (seed_) {
       rules_ = rules_at(steps_);
       upload_rules();
@@ -194,6 +202,7 @@ class DenseEngine final : public Engine {
     dense::choose_locally(rows(0), tables(), choices_.data(), report_.data(), stream_);
     SkinChoice choice = select_in_skin();
     choice.any_applies = choice.any_applies || read(report_, dense::AnyApplies) != 0;
+    phases_.selection += clock.seconds();
     return next_.emplace(std::move(choice));
   }
 
@@ -263,6 +272,9 @@ class DenseEngine final : public Engine {
 
   Outer outer_;
   std::size_t size_ = 0;
+  std::size_t size_before_ = 0;
+  std::size_t survivors_ = 0;  // of those
+  PhaseSeconds phases_;
   double inner_objects_ = 0;
   std::int64_t steps_ = 0;
   std::optional<LastStep> last_;  // the skin's

@@ -30,9 +30,6 @@ struct Scan {
 };
 std::size_t scan_scratch_bytes(std::size_t rows);
 
-// The words at the start of a step's report. The counts sent to the skin follow, by symbol.
-enum Report : std::uint32_t { AnyApplies, Overflowed, Objects, Inbox };
-
 // Selection: each membrane's best rule other than evolution, among those that need nothing from the skin.
 void choose_locally(Rows rows, Tables tables, Rank* choices, std::uint64_t* report, cudaStream_t stream);
 // Selection: gives a send-in rule to the first `supply` membranes of its kind that have no better one.
