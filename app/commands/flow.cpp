@@ -2,6 +2,7 @@
 
 #include "app/commands/flow_options.hpp"
 #include "app/commands/flow_report.hpp"
+#include "sim/flow/loader.hpp"
 #include "sim/flow/program.hpp"
 #include "sim/flow/trace_file.hpp"
 #include "support/error.hpp"
@@ -16,6 +17,7 @@ struct FlowOptions {
   HeartSettings heart;
   std::string precision = name_of(HeartSettings{}.precision);
   CholeskySettings cholesky;
+  Threads threads;
   std::string file;
   std::optional<std::string> save;
   bool steps = false;
@@ -38,6 +40,26 @@ void run_or_replay(const Program& program, const FlowOptions& options, const Con
     refuse("this cannot run here ({}), and no recording has these settings; see 'rotor flow replay --help'", reason);
   console.err << fmt::format("rotor: note: {}, so this is the recording {}\n", reason, *name);
   report(recording(*name), true, options, console);
+}
+
+void add_thread_options(CLI::App& command, Threads& threads, std::span<const char* const> clauses) {
+  command
+      .add_option("--threads", threads.count, "Run as OpenMP tasks on so many threads [up to 4, where there is no GPU]")
+      ->check(CLI::Range(1, Threads::max_count));
+  command.add_flag("--barriers", threads.barriers, "On threads: wait after every loop");
+  command.add_option("--without", threads.without,
+                     fmt::format("On threads: take a clause away: {}", fmt::join(clauses, ", ")));
+}
+
+// Threads are asked for, or stand in for a GPU where the flags do not insist on one.
+Threads threads_for(Threads threads, const Program& on_gpu, bool needs_gpu, const Console& console) {
+  if (threads == Threads{}) {
+    const std::string reason = unavailable_reason(on_gpu);
+    if (needs_gpu || reason.empty() || !threads_unavailable_reason().empty()) return threads;
+    console.err << fmt::format("rotor: note: {}, so this runs on the CPU\n", reason);
+  }
+  if (threads.count == 0) threads.count = usual_threads();
+  return threads;
 }
 
 void record_all(const std::filesystem::path& wanted, const Console& console) {
@@ -64,7 +86,7 @@ void add_split_options(CLI::App& command, Split& split) {
 void add_flow_command(CLI::App& rotor, const Console& console) {
   const auto options = std::make_shared<FlowOptions>();
   CLI::App& command =
-      *rotor.add_subcommand("flow", "Run a program as tasks on CUDASTF, and report what the runtime did");
+      *rotor.add_subcommand("flow", "Run a program as tasks on CUDASTF or OpenMP, and report what the runtime did");
   command.require_subcommand(0, 1);
   const auto add_output_options = [&](CLI::App& to) {
     add_output_file(to, "--save", options->save,
@@ -97,24 +119,39 @@ void add_flow_command(CLI::App& rotor, const Console& console) {
       ->capture_default_str();
   lesson.callback(run_lesson);
 
-  CLI::App& heart = add_program("heart", "The heart in strips, against the unsplit v5");
-  heart.add_option("-n,--n", options->heart.n, "Cells a side")->capture_default_str();
+  CLI::App& heart = add_program("heart", "The heart in strips, against the unsplit kernel");
+  heart.add_option(
+      "-n,--n", options->heart.n,
+      fmt::format("Cells a side [{}, or {} on threads]", HeartSettings{}.n, HeartSettings::usual_n_on_threads));
   add_split_options(heart, options->heart.split);
   heart.add_option("--precision", options->precision, "f32 or f64")->capture_default_str();
   heart.add_flag("--scars", options->heart.scars, "Lay a scar across the strips");
   heart.add_option("--passes", options->heart.passes, "Passes in the trace")->capture_default_str();
-  heart.callback([options, &console] {
+  add_thread_options(heart, options->threads, HeartSettings::clauses);
+  heart.callback([options, &heart, &console] {
+    const Split& split = options->heart.split;
+    options->heart.threads =
+        threads_for(options->threads, options->heart, split != Split{.strips = split.strips}, console);
+    if (options->heart.threads.count > 0 && heart.count("-n") == 0)
+      options->heart.n = HeartSettings::usual_n_on_threads;
     options->heart.precision = cardiac::parse_precision(options->precision);
     check(options->heart);
     run_or_replay(options->heart, *options, console);
   });
 
-  CLI::App& cholesky = add_program("cholesky", "Tiled Cholesky factorisation on cuSOLVER and cuBLAS");
+  CLI::App& cholesky = add_program("cholesky", "Tiled Cholesky factorisation on cuSOLVER and cuBLAS, or OpenBLAS");
   cholesky.add_option("--tiles", options->cholesky.tiles, "Tiles a side")->capture_default_str();
-  cholesky.add_option("--tile-size", options->cholesky.size, "Rows in a tile")->capture_default_str();
+  cholesky.add_option("--tile-size", options->cholesky.size,
+                      fmt::format("Rows in a tile [{}, or {} on threads]", CholeskySettings{}.size,
+                                  CholeskySettings::usual_size_on_threads));
   cholesky.add_option("--places", options->cholesky.places, "GPUs, or parts of a single one [all, or 4]")
       ->check(CLI::Range(1, Split::max_strips));
-  cholesky.callback([options, &console] {
+  add_thread_options(cholesky, options->threads, CholeskySettings::clauses);
+  cholesky.get_option("--places")->excludes("--threads", "--barriers", "--without");
+  cholesky.callback([options, &cholesky, &console] {
+    options->cholesky.threads = threads_for(options->threads, options->cholesky, options->cholesky.places > 0, console);
+    if (options->cholesky.threads.count > 0 && cholesky.count("--tile-size") == 0)
+      options->cholesky.size = CholeskySettings::usual_size_on_threads;
     check(options->cholesky);
     run_or_replay(options->cholesky, *options, console);
   });

@@ -13,7 +13,7 @@ namespace {
 using namespace flow;
 using Json = nlohmann::ordered_json;
 
-struct BenchOptions {
+struct FlowBenchOptions {
   int n = 16384;
   std::string precision = "f32";
   double cpu_share = 0.005;
@@ -39,7 +39,7 @@ Json measured_json(const std::string& name, const Trace& trace) {
           {"bytes_copied_a_pass", traffic.passed_on / passes}};
 }
 
-Json measure(const BenchOptions& options, const Console& console) {
+Json measure(const FlowBenchOptions& options, const Console& console) {
   const HeartSettings base{.n = options.n,
                            .precision = cardiac::parse_precision(options.precision),
                            .split = {.cpu_share = options.cpu_share}};
@@ -110,7 +110,7 @@ void print(const Json& results, std::ostream& out) {
 }  // namespace
 
 void add_flow_bench_command(CLI::App& flow, const Console& console) {
-  const auto options = std::make_shared<BenchOptions>();
+  const auto options = std::make_shared<FlowBenchOptions>();
   CLI::App& bench =
       *flow.add_subcommand("bench", "Time the heart in 1 to 8 strips against v5, and predict several GPUs");
   bench.add_option("-n,--n", options->n, "Cells a side")->capture_default_str();

@@ -50,7 +50,7 @@ void print_steps(const Trace& trace, std::ostream& out) {
 void print_trace(const Trace& trace, bool recorded, bool with_steps, std::ostream& out) {
   out << fmt::format("{}\n{} on {} with {}\n\n", trace.title, recorded ? "Recorded" : "Run", trace.card, trace.runtime);
   if (with_steps || trace.program == "lesson") print_steps(trace, out);
-  for (const auto& [name, value] : summary_of(trace)) out << fmt::format("{:<19} {}\n", name, value);
+  for (const SummaryRow& row : summary_of(trace)) out << fmt::format("{:<19} {}\n", row.name, row.value);
 }
 
 void print_trace_json(const Trace& trace, bool recorded, std::ostream& out) {

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace rotor::flow {
 namespace {
+
+double work_of(const Step& step) { return step.is_wait() ? 0 : step.end - step.start; }
 
 // For each step, the most weight along a chain of steps that ends just before it.
 template <class Weight>
@@ -69,7 +72,6 @@ std::vector<int> levels_of(const Trace& trace) {
 }
 
 double parallelism_of(const Trace& trace) {
-  const auto work_of = [](const Step& step) { return step.is_wait() ? 0 : step.end - step.start; };
   const std::vector<double> before = heaviest_chains(trace, work_of);
   double work = 0, chain = 0;
   for (std::size_t i = 0; i < before.size(); ++i) {
@@ -77,6 +79,30 @@ double parallelism_of(const Trace& trace) {
     chain = std::max(chain, before[i] + work_of(trace.steps[i]));
   }
   return chain > 0 ? work / chain : 1;
+}
+
+std::vector<int> critical_path_of(const Trace& trace) {
+  const std::vector<double> before = heaviest_chains(trace, work_of);
+  const auto finish = [&](int step) { return before[step] + work_of(trace.steps[step]); };
+  std::vector<int> path, candidates(trace.steps.size());
+  std::iota(candidates.begin(), candidates.end(), 0);
+  while (!candidates.empty()) {
+    const int step = std::ranges::max(candidates, {}, finish);
+    if (!trace.steps[step].is_wait()) path.push_back(step);
+    // It waited for its dependencies, and for every task before the last taskwait.
+    candidates = trace.steps[step].after;
+    int wait = step;
+    while (wait > 0 && !trace.steps[wait].is_wait()) --wait;
+    for (int earlier = 0; earlier < wait; ++earlier) candidates.push_back(earlier);
+  }
+  return path;
+}
+
+double idle_share_of(const Trace& trace, int place) {
+  double busy = 0;
+  for (const Step& step : trace.steps) busy += step.place == place ? work_of(step) : 0;
+  const double duration = duration_of(trace);
+  return duration > 0 ? std::max(1 - busy / duration, 0.0) : 0;
 }
 
 std::string describe_copies(const Trace& trace, const Step& step) {

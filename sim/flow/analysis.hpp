@@ -29,6 +29,13 @@ std::vector<int> levels_of(const Trace& trace);
 // The tasks' time, summed, over the time of the longest chain of them: how many places the graph could keep busy.
 double parallelism_of(const Trace& trace);
 
+// That chain, from its last task to its first.
+std::vector<int> critical_path_of(const Trace& trace);
+
+// The share of the run in which a place ran no task.
+double idle_share_of(const Trace& trace, int place);
+inline bool ran_on_threads(const Trace& trace) { return trace.figures.contains("threads"); }
+
 // "A to GPU, B to Host", or "none".
 std::string describe_copies(const Trace& trace, const Step& step);
 

@@ -56,7 +56,10 @@ class Tiles {
 
   Data operator()(int i, int j) const { return data_[tile_number(i, j)]; }
   // A column's tiles are dealt to the places in turn, and a task runs where the tile that it writes belongs.
-  int owner(int i, int j) const { return host_place + 1 + (i + j) % runtime_.machine().gpu_places(); }
+  int owner(int i, int j) const {
+    const Machine& machine = runtime_.machine();
+    return machine.has_gpu() ? host_place + 1 + (i + j) % machine.gpu_places() : host_place;
+  }
 
   Work potrf(int k) {
     return [=, this](const TaskContext& w) { algebra_.potrf(w, size_, tile(w.memory, k, k)); };
@@ -117,8 +120,11 @@ class Tiles {
 std::string name(const char* kernel, int i, int j) { return fmt::format("{} {},{}", kernel, i, j); }
 
 #include "sim/flow/programs/cholesky.inl"
+#include "sim/flow/programs/cholesky_barriers.inl"
 
 }  // namespace
+
+bool is_rounding(double residual, double n) { return residual <= 16 * n * DBL_EPSILON; }
 
 void check(const CholeskySettings& settings) {
   if (settings.tiles < 1 || settings.tiles > CholeskySettings::max_tiles) {
@@ -128,38 +134,46 @@ void check(const CholeskySettings& settings) {
     refuse("a tile must be from 1 to {} a side, not {}", CholeskySettings::max_size, settings.size);
   }
   Split{.places = settings.places}.applied_to({});
+  check(settings.threads, CholeskySettings::clauses);
+  const bool on_gpu = settings.threads.count == 0;
   const std::size_t needed = sizeof(double) * settings.size * settings.size * tile_number(settings.tiles, 0);
   // Pinned memory cannot be swapped out, so half is left to the rest of the computer.
   std::size_t room = available_host_memory() / 2;
-  if (gpu::device().available()) room = std::min(room, gpu::free_memory());
+  if (on_gpu && gpu::device().available()) room = std::min(room, gpu::free_memory());
   if (needed > room) {
     const auto [wanted, available] = format_bytes_apart(needed, room);
-    refuse("this matrix needs {} on the host and on the GPU, but there is room for {}", wanted, available);
+    refuse("this matrix needs {} on the host{}, but there is room for {}", wanted, on_gpu ? " and on the GPU" : "",
+           available);
   }
 }
 
 Trace run_cholesky(Runtime& runtime, Algebra& algebra, const CholeskySettings& settings) {
   Tiles matrix(runtime, algebra, settings);
   const ScopedTasks shared(runtime);
-  // The libraries load their kernels in the first run.
-  matrix.fill_and_share();
-  cholesky(runtime, matrix, settings.tiles);
-  runtime.forget();
-
-  runtime.start_recording();
-  matrix.fill_and_share();
-  cholesky(runtime, matrix, settings.tiles);
-  Trace trace = runtime.stop_recording();
+  const auto run_once = [&](bool barriers) {
+    runtime.forget();
+    runtime.start_recording();
+    matrix.fill_and_share();
+    (barriers ? fork_join : cholesky)(runtime, matrix, settings.tiles);
+    return runtime.stop_recording();
+  };
+  const Threads& threads = settings.threads;
+  if (threads.count == 0) {
+    // The libraries load their kernels in the first run.
+    matrix.fill_and_share();
+    cholesky(runtime, matrix, settings.tiles);
+  }
+  Trace trace = threads.count == 0 ? run_once(false) : time_both_forms(threads, run_once);
 
   const double n = matrix.n(), residual = matrix.residual();
-  if (!(residual <= 16 * n * DBL_EPSILON))
+  if (!is_rounding(residual, n) && threads.without.empty())
     throw std::runtime_error(fmt::format("the Cholesky factor is wrong: its residual is {:.1e}", residual));
-  label(trace, "cholesky", fmt::format("Cholesky, {0} x {0} tiles of {1}", settings.tiles, settings.size));
-  trace.figures = {{"n", n},
-                   {"tiles", settings.tiles},
-                   {"tile_size", settings.size},
-                   {"residual", residual},
-                   {"flops_per_second", n * n * n / 3 / duration_of(trace)}};
+  label(trace, "cholesky", fmt::format("Cholesky, {0} x {0} tiles of {1}", settings.tiles, settings.size), threads);
+  trace.figures.insert({{"n", n},
+                        {"tiles", settings.tiles},
+                        {"tile_size", settings.size},
+                        {"residual", std::isfinite(residual) ? residual : DBL_MAX},
+                        {"flops_per_second", n * n * n / 3 / duration_of(trace)}});
   return trace;
 }
 

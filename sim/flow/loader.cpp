@@ -4,32 +4,22 @@
 
 #include "rotor_flow_build.hpp"
 #include "support/error.hpp"
+#include "support/shared_library.hpp"
 
 namespace rotor::flow {
 namespace {
 
-// Never unloaded: CUDA's libraries do not expect it.
-struct Library {
-  explicit Library(const char* file, int visibility = RTLD_LOCAL) : handle(dlopen(file, RTLD_NOW | visibility)) {
-    if (handle == nullptr) failure = dlerror();
-  }
-
-  template <class Function>
-  Function* find(const char* name) const {
-    void* const address = dlsym(handle, name);
-    if (address == nullptr) throw std::runtime_error(dlerror());
-    return reinterpret_cast<Function*>(address);
-  }
-
-  void* handle;
-  std::string failure;
-};
-
-const Library& runtime_module() {
+const SharedLibrary& runtime_module() {
   // The module takes the driver's functions from here, so building it needs no driver and no stub of one.
-  static const Library driver("libcuda.so.1", RTLD_GLOBAL);
-  static const Library stf("librotor_stf.so");
+  static const SharedLibrary driver("libcuda.so.1", RTLD_GLOBAL);
+  static const SharedLibrary stf("librotor_stf.so");
   return stf;
+}
+
+const SharedLibrary& openmp_module() {
+  static const SharedLibrary openmp("librotor_openmp.so");
+  if (!openmp.failure.empty()) refuse("OpenMP and OpenBLAS did not load: {}", openmp.failure);
+  return openmp;
 }
 
 // Asked not to load a library, the loader still looks for it, and complains only if it finds none.
@@ -74,9 +64,23 @@ std::unique_ptr<Runtime> make_runtime(GpuPartition partition) {
 std::unique_ptr<Algebra> make_algebra(const Machine& machine) {
   if (const std::string reason = algebra_unavailable_reason(); !reason.empty())
     refuse("Cholesky cannot run here: {}", reason);
-  static const Library algebra("librotor_algebra.so");
+  static const SharedLibrary algebra("librotor_algebra.so");
   if (!algebra.failure.empty()) refuse("Cholesky cannot run here: {}", algebra.failure);
   return std::unique_ptr<Algebra>(algebra.find<decltype(rotor_new_algebra)>("rotor_new_algebra")(&machine));
+}
+
+std::string threads_unavailable_reason() {
+  static const bool installed = is_installed("librotor_openmp.so");
+  return installed ? "" : "librotor_openmp.so is missing from beside the program";
+}
+
+std::unique_ptr<Runtime> make_thread_runtime(const Threads& threads) {
+  return std::unique_ptr<Runtime>(
+      openmp_module().find<decltype(rotor_new_thread_runtime)>("rotor_new_thread_runtime")(&threads));
+}
+
+std::unique_ptr<Algebra> make_blas_algebra() {
+  return std::unique_ptr<Algebra>(openmp_module().find<decltype(rotor_new_blas_algebra)>("rotor_new_blas_algebra")());
 }
 
 }  // namespace rotor::flow

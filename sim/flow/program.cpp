@@ -3,12 +3,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 #include <filesystem>
 
 #include "sim/flow/loader.hpp"
 #include "sim/flow/trace_file.hpp"
 #include "support/embedded.hpp"
 #include "support/error.hpp"
+#include "support/host.hpp"
 
 namespace rotor::flow {
 namespace {
@@ -17,11 +19,13 @@ Trace run_one(const LessonSettings& settings) { return run_lesson(*make_runtime(
 
 Trace run_one(const HeartSettings& settings) {
   check(settings);
-  return run_heart(settings);
+  return settings.threads.count > 0 ? run_heart_on_threads(settings) : run_heart(settings);
 }
 
 Trace run_one(const CholeskySettings& settings) {
   check(settings);
+  if (settings.threads.count > 0)
+    return run_cholesky(*make_thread_runtime(settings.threads), *make_blas_algebra(), settings);
   const std::unique_ptr<Runtime> runtime = make_runtime({settings.places});
   return run_cholesky(*runtime, *make_algebra(runtime->machine()), settings);
 }
@@ -39,14 +43,46 @@ std::string name_for(const HeartSettings& settings) {
 }
 
 std::string name_for(const CholeskySettings& settings) {
-  if (settings.size != CholeskySettings{}.size) return "";
+  if (settings.size != CholeskySettings{}.size || settings.threads.count > 0) return "";
   return fmt::format("cholesky-{}-on-{}", settings.tiles,
                      settings.places > 0 ? settings.places : GpuPartition::usual_parts);
 }
 
 }  // namespace
 
+Threads* threads_of(Program& program) {
+  if (auto* const heart = std::get_if<HeartSettings>(&program)) return &heart->threads;
+  auto* const cholesky = std::get_if<CholeskySettings>(&program);
+  return cholesky != nullptr ? &cholesky->threads : nullptr;
+}
+
+bool is_on_threads(Program program) {
+  const Threads* const threads = threads_of(program);
+  return threads != nullptr && threads->count > 0;
+}
+
+Program moved_to_threads(Program program, int count) {
+  if (is_on_threads(program) == (count > 0)) {
+    if (count > 0) threads_of(program)->count = count;
+    return program;
+  }
+  if (const auto* const heart = std::get_if<HeartSettings>(&program)) {
+    return HeartSettings{.n = count > 0 ? HeartSettings::usual_n_on_threads : HeartSettings{}.n,
+                         .split = {.strips = heart->split.strips},
+                         .threads = {count}};
+  }
+  if (const auto* const cholesky = std::get_if<CholeskySettings>(&program)) {
+    if (count == 0) return CholeskySettings{.tiles = cholesky->tiles, .places = GpuPartition::usual_parts};
+    return CholeskySettings{
+        .tiles = cholesky->tiles, .size = CholeskySettings::usual_size_on_threads, .threads = {count}};
+  }
+  refuse("the coherence lesson needs two memories, so it does not run on threads");
+}
+
+int usual_threads() { return static_cast<int>(std::bit_floor(std::min<unsigned>(available_threads(), 4))); }
+
 std::string unavailable_reason(const Program& program) {
+  if (is_on_threads(program)) return threads_unavailable_reason();
   return std::holds_alternative<CholeskySettings>(program) ? algebra_unavailable_reason()
                                                            : runtime_unavailable_reason();
 }

@@ -10,7 +10,7 @@
 
 struct CUstream_st;
 
-// The little that programs know of CUDASTF, which lies behind this in modules/stf/.
+// The little that programs know of CUDASTF and OpenMP, which lie behind this in modules/.
 namespace rotor::flow {
 
 struct Machine {
@@ -19,6 +19,8 @@ struct Machine {
   std::vector<gpu::Device> cards;     // for each place, the part of a card that it has
 
   int gpu_places() const { return static_cast<int>(places.size()) - 1; }
+  // Otherwise every place is a thread of the CPU, and the runtime chooses among them.
+  bool has_gpu() const { return memories.size() > 1; }
 };
 
 // How to divide the GPUs. Several GPUs are a place each, and a single one is cut into green contexts.

@@ -7,6 +7,7 @@ namespace rotor::flow {
 struct SummaryRow {
   std::string name;
   std::string value;
+  bool is_wrong = false;
 };
 
 // What a run came to, in words, for the panel and the command line alike.

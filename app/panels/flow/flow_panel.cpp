@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/panels/flow/cues.hpp"
 #include "app/panels/flow/look.hpp"
 #include "app/panels/flow/views.hpp"
+#include "sim/flow/analysis.hpp"
 #include "sim/flow/summary.hpp"
 #include "sim/flow/trace_file.hpp"
 #include "support/files.hpp"
@@ -51,6 +53,7 @@ void FlowPanel::draw(ui::Rect area) {
     services_.screen_exports.push_back({area, fmt::format("{}-step-{}", export_name(), player_.steps_done())});
 
   ui::card("story", ui::cut_top(area, ui::card_height(ui::px(76))), [&] { draw_story(); });
+  if (view() == View::loops) return draw_program(area, with_transport);
   const float chart = std::min(timeline_height(trace), 0.36F * area.size().y);
   ui::card("timeline",
            ui::cut_bottom(area, ui::card_height(chart + (with_transport ? ImGui::GetFrameHeightWithSpacing() : 0))),
@@ -58,14 +61,60 @@ void FlowPanel::draw(ui::Rect area) {
              draw_timeline(player_, chart);
              if (with_transport) draw_transport();
            });
+  draw_program(area, with_transport);
+}
+
+View FlowPanel::view() const { return flow::has_ompss_notation(*player_.trace()) ? player_.display.view : View::graph; }
+
+void FlowPanel::draw_program(ui::Rect area, bool with_buttons) {
+  const flow::Trace& trace = *player_.trace();
+  const bool has_ompss = flow::has_ompss_notation(trace);
+  const View view = this->view();
   const float width = area.size().x;
-  ui::card("source", ui::cut_left(area, width * (services_.presenting ? 0.34F : 0.4F)), [&] { draw_source(player_); });
+  const float share = view == View::loops ? 1 : view == View::clauses ? 0.5F : services_.presenting ? 0.34F : 0.4F;
+  ui::card("source", share < 1 ? ui::cut_left(area, width * share) : area, [&] {
+    if (!has_ompss) {
+      ui::heading(trace.program == "ranks" ? "What each rank runs" : "The sequential program");
+      draw_source(player_, flow::compiled_notation(trace), "Source");
+      return;
+    }
+    with_buttons ? draw_view_buttons()
+                 : ui::heading(view == View::loops ? "The sequential program" : "As OmpSs writes it");
+    const bool editable = flow::ran_on_threads(trace) && player_.origin() == TracePlayer::Origin::run;
+    const flow::Notation notation =
+        view == View::loops ? flow::sequential_notation(trace) : flow::ompss_notation(trace);
+    if (const auto clause = draw_source(player_, notation, "Source", editable)) controls_.toggle_clause(*clause);
+  });
+  if (view == View::loops) return;
+  if (view == View::clauses) {
+    return ui::card("compiled", area, [&] {
+      ui::heading("The code that runs");
+      draw_source(player_, flow::compiled_notation(trace), "Compiled source");
+    });
+  }
   if (has_memory_view(trace)) {
     ui::card("memories", ui::cut_right(area, 0.31F * width), [&] { draw_memories(player_); });
   } else if (services_.presenting) {
     ui::card("findings", ui::cut_right(area, ui::px(320)), [&] { draw_findings(trace, true); });
   }
   ui::card("graph", area, [&] { draw_graph(player_); });
+}
+
+void FlowPanel::draw_view_buttons() {
+  constexpr std::array views{View::loops, View::clauses, View::graph};
+  int chosen = static_cast<int>(std::ranges::find(views, player_.display.view) - views.begin());
+  if (ui::choose_one({{"Sequential", "The program before it has tasks (O)"},
+                      {"Clauses", "As OmpSs writes it, beside the code that runs (O)"},
+                      {"Task graph", "The graph that grows from the clauses (O)"}},
+                     chosen))
+    show_view(views.at(chosen));
+}
+
+void FlowPanel::show_view(View view) {
+  if (std::exchange(player_.display.view, view) == View::graph || view != View::graph) return;
+  player_.display.growing = true;
+  player_.go_to(0);
+  player_.toggle_playing();
 }
 
 // The title, where the trace came from, and what the current step did.
@@ -89,10 +138,12 @@ void FlowPanel::draw_story() const {
              player_.running() ? "Running…" : player_.provenance(),
              player_.origin() == TracePlayer::Origin::run ? colours.good : colours.warning, ui::px(ui::body_text),
              true);
-  const int step = player_.current();
+  const int step = view() == View::loops ? -1 : player_.current();
   write_line(area.max.y - ui::px(14), step < 0 ? "Start" : headline_of(trace, trace.steps[step]), colours.accent,
              ui::px(ui::large_text),
-             step < 0 ? "No task has run yet. Step on, and watch what the runtime copies." : flow::explain(trace, step),
+             step < 0 ? (has_memory_view(trace) ? "No task has run yet. Step on, and watch what the runtime copies."
+                                                : "No task has run yet.")
+                      : flow::explain(trace, step),
              colours.text, ui::px(ui::large_text - 2), false);
 }
 
@@ -150,12 +201,16 @@ std::vector<Shortcut> FlowPanel::shortcuts() {
       {ImGuiMod_Shift | ImGuiKey_2, "", "", move(1)},
       {ImGuiMod_Shift | ImGuiKey_3, "", "", move(2)},
       {ImGuiMod_Shift | ImGuiKey_4, "", "", move(3)},
+      {ImGuiKey_O, "O", "The sequential program, then its OmpSs clauses, then the graph",
+       [this] { show_view(static_cast<View>((static_cast<int>(player_.display.view) + 1) % 3)); }},
       {ImGuiKey_Enter, "Enter", "Run the program again", choose(static_cast<int>(player_.program().index()))},
       {ImGuiKey_P, "P", "Save the picture as a PNG", [this] { wants_picture_ = true; }},
       {ImGuiMod_Ctrl | ImGuiKey_S, "Ctrl+S  T", "Save the trace", [this] { save_trace(); }},
       {ImGuiKey_T, "", "", [this] { save_trace(); }},
   });
 }
+
+lecture::Controls FlowPanel::cue_controls() { return flow_cues(player_, controls_); }
 
 std::string FlowPanel::status() const {
   if (player_.trace() == nullptr) return "Running…";

@@ -20,6 +20,7 @@ class FlowPanel final : public FilePanel {
   void set_visible(bool visible) override;
 
   std::vector<Shortcut> shortcuts() override;
+  lecture::Controls cue_controls() override;
   std::string status() const override;
   render::ImageNotes image_notes() const override;
 
@@ -27,6 +28,10 @@ class FlowPanel final : public FilePanel {
 
  private:
   void draw_story() const;
+  dataflow::View view() const;
+  void draw_program(ui::Rect area, bool with_buttons);
+  void draw_view_buttons();
+  void show_view(dataflow::View view);
   Transport transport();
   void draw_transport();
   void draw_export_buttons();

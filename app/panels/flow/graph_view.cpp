@@ -26,6 +26,8 @@ bool is_crowded(const flow::Trace& trace) {
   return edges > max_edges;
 }
 
+int steps_shown(const TracePlayer& player) { return player.display.growing ? player.steps_done() : player.steps(); }
+
 void draw_legend(const TaskColours& colours, ImVec2 right_end) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const float size = ui::px(ui::small_text);
@@ -90,7 +92,7 @@ void draw_edges(const TracePlayer& player, const GraphLayout& layout) {
   // Those of the step in the spotlight come last, to lie on top.
   for (const bool lit : {false, true}) {
     if (!lit && is_crowded(trace)) continue;
-    for (int step = 0; step < player.steps(); ++step) {
+    for (int step = 0; step < steps_shown(player); ++step) {
       if (trace.steps[step].is_wait() || lit != (step == player.current() || step == player.pointed())) continue;
       const ImU32 colour = lit ? colours.text
                            : step < player.steps_done()
@@ -113,6 +115,8 @@ void draw_wait(const TracePlayer& player, int step, ui::Rect box, bool downwards
   const ImU32 colour = lit ? colours.text : step < player.steps_done() ? colours.muted : colours.line;
   const ImVec2 half = box.size() * (downwards ? ImVec2(0.5F, 0) : ImVec2(0, 0.5F));
   list.AddLine(box.centre() - half, box.centre() + half, colour, ui::px(4));
+  // The names of barriers that stand side by side would run into each other.
+  if (!downwards && !lit && step + 1 < player.steps()) return;
   ui::draw_label(list, player.trace()->steps[step].name, downwards ? box.centre() : ImVec2(box.max.x, box.min.y),
                  downwards ? ImVec2(0.5F, 0.5F) : ImVec2(1, 0), ui::px(ui::small_text),
                  lit ? colours.card : colours.text, lit ? colours.text : colours.control);
@@ -131,7 +135,7 @@ void draw_graph(TracePlayer& player) {
   const GraphLayout layout = lay_out_graph(trace, {canvas.min + ui::px(4, 0), canvas.max - ui::px(4, 0)},
                                            is_small(trace) ? ui::px(110, 56) : ui::px(150, 48));
   draw_edges(player, layout);
-  for (int step = 0; step < player.steps(); ++step) {
+  for (int step = 0; step < steps_shown(player); ++step) {
     const ui::Rect& box = layout.boxes[step];
     if (trace.steps[step].is_wait()) {
       draw_wait(player, step, box, layout.downwards);
@@ -142,6 +146,7 @@ void draw_graph(TracePlayer& player) {
     }
     handle_pointer(player, step, box);
   }
+  for (const int step : marked_steps(player)) mark_critical(layout.boxes[step], 0.25F * layout.boxes[step].size().y);
 }
 
 }  // namespace rotor::app::dataflow

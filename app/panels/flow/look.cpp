@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "sim/flow/analysis.hpp"
 #include "sim/flow/summary.hpp"
 #include "support/units.hpp"
 
@@ -98,6 +99,18 @@ bool draw_task(const TracePlayer& player, int step, ui::Rect box, ImU32 colour, 
                  ui::px(step == player.current() ? 3 : 1.5F));
   }
   return label_box(box, player.trace()->steps[step].name, text_size, done ? colours.on_accent : colours.muted);
+}
+
+std::vector<int> marked_steps(const TracePlayer& player) {
+  if (!player.display.critical_path || !flow::ran_on_threads(*player.trace())) return {};
+  std::vector<int> path = flow::critical_path_of(*player.trace());
+  std::erase_if(path, [&](int step) { return step >= player.steps_done(); });
+  return path;
+}
+
+void mark_critical(ui::Rect box, float rounding) {
+  const ImVec2 gap = ui::px(2, 2);
+  ImGui::GetWindowDrawList()->AddRect(box.min - gap, box.max + gap, ui::palette().text, rounding + gap.x, 0, ui::px(5));
 }
 
 void handle_pointer(TracePlayer& player, int step, ui::Rect box) {

@@ -36,6 +36,10 @@ bool label_box(ui::Rect box, std::string_view name, float max_size, ImU32 colour
 // be labelled.
 bool draw_task(const TracePlayer& player, int step, ui::Rect box, ImU32 colour, float rounding, float text_size);
 
+// The steps of the critical path that are done, if it is to be marked.
+std::vector<int> marked_steps(const TracePlayer& player);
+void mark_critical(ui::Rect box, float rounding);
+
 // If the pointer is in the box: describes the step, and goes to it on a click.
 void handle_pointer(TracePlayer& player, int step, ui::Rect box);
 

@@ -6,7 +6,9 @@
 #include "app/panels/flow/look.hpp"
 #include "app/panels/flow/views.hpp"
 #include "app/panels/flow/visible_bars.hpp"
+#include "app/ui/charts.hpp"
 #include "sim/flow/analysis.hpp"
+#include "support/csv.hpp"
 
 // When each task and each copy ran: a lane for each place, and one for the copies into each memory.
 namespace rotor::app::dataflow {
@@ -25,9 +27,13 @@ struct Lanes {
     }
     for (std::size_t place = 0; place < of_place.size(); ++place) {
       if (all || of_place[place] == 0) of_place[place] = add(trace.places[place].name);
+      if (!flow::ran_on_threads(trace)) continue;
+      if (of_place[place] < 0) of_place[place] = add(trace.places[place].name);
+      names.back() += fmt::format(", {:.0f}% idle", 100 * flow::idle_share_of(trace, static_cast<int>(place)));
     }
     for (std::size_t memory = 0; memory < into_memory.size(); ++memory) {
-      if (all || into_memory[memory] == 0) into_memory[memory] = add("Copies to " + trace.memories[memory]);
+      if (all || into_memory[memory] == 0)
+        into_memory[memory] = add((trace.program == "ranks" ? "Halos to " : "Copies to ") + trace.memories[memory]);
     }
   }
 
@@ -173,6 +179,32 @@ void label_beside(const std::vector<NarrowTask>& narrow_tasks, ui::Rect area) {
   }
 }
 
+std::string timeline_csv(const flow::Trace& trace, const Lanes& lanes) {
+  std::string csv = csv_line("lane", "name", "start_seconds", "end_seconds");
+  for (const flow::Step& step : trace.steps) {
+    for (const flow::Copy& copy : step.copies)
+      csv += csv_line(lanes.names[lanes.into_memory[copy.to]], trace.data[copy.data].name, copy.start, copy.end);
+    csv += csv_line(step.is_wait() ? "" : lanes.names[lanes.of_place[step.place]], step.name, step.start, step.end);
+  }
+  return csv;
+}
+
+// Tasks and barriers have one axis, so that the gain shows.
+double seconds_shown(const flow::Trace& trace) {
+  const auto barriers = trace.figures.find("seconds_with_barriers");
+  const double duration = std::max(flow::duration_of(trace), 1e-6);
+  return barriers != trace.figures.end() ? std::clamp(barriers->second, duration, 10 * duration) : duration;
+}
+
+// Behind the tasks, so that what is left of it is the idle time.
+void tint_lanes(const Chart& chart, const Lanes& lanes, double end) {
+  for (const int lane : lanes.of_place) {
+    const ui::Rect strip = chart.bar(lane, 0, end);
+    ImGui::GetWindowDrawList()->AddRectFilled(strip.min, strip.max, ui::with_alpha(ui::palette().danger, 0.3F),
+                                              ui::px(4));
+  }
+}
+
 }  // namespace
 
 float timeline_height(const flow::Trace& trace) {
@@ -186,9 +218,12 @@ void draw_timeline(TracePlayer& player, float height) {
   const TaskColours colours(trace);
   const ui::Rect canvas = add_canvas("Timeline", height);
   const ui::Rect area{canvas.min + ui::px(names_width, 0), canvas.max - ui::px(8, axis_height)};
-  const Chart chart{area, std::max(flow::duration_of(trace), 1e-6),
+  const Chart chart{area, seconds_shown(trace),
                     area.size().y / static_cast<float>(std::max<std::size_t>(lanes.names.size(), 1))};
   draw_frame(chart, lanes, canvas.min.x);
+  if (flow::ran_on_threads(trace) && player.steps_done() == player.steps())
+    tint_lanes(chart, lanes, flow::duration_of(trace));
+  ui::offer_chart("timeline", canvas, [&] { return timeline_csv(trace, lanes); });
   std::vector<bool> labelled(trace.steps.size());
   bars_of(player, chart, lanes).for_each_visible([&](ui::Rect box, int step, int data) {
     if (data >= 0) {
@@ -198,6 +233,10 @@ void draw_timeline(TracePlayer& player, float height) {
     }
     handle_pointer(player, step, box);
   });
+  for (const int index : marked_steps(player)) {
+    const flow::Step& step = trace.steps[index];
+    mark_critical(chart.bar(lanes.of_place[step.place], step.start, step.end), ui::px(4));
+  }
   std::vector<NarrowTask> unlabelled;
   for (int index = 0; index < player.steps(); ++index) {
     const flow::Step& step = trace.steps[index];

@@ -7,6 +7,15 @@
 
 namespace rotor::app::dataflow {
 
+// In the order in which a lecture takes them, starting from the second.
+enum class View { graph, loops, clauses };
+
+struct Display {
+  View view = View::graph;
+  bool growing = false;  // the graph has only the tasks that the program has reached
+  bool critical_path = false;
+};
+
 // The trace on show, how it came, and how far the lecturer has stepped through it. Programs run on another thread.
 class TracePlayer {
  public:
@@ -21,6 +30,8 @@ class TracePlayer {
   void show_file(flow::Trace trace);
   // Takes a finished run, and plays on.
   void update();
+
+  Display display;
 
   const flow::Program& program() const { return program_; }
   bool running() const {

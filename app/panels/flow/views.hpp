@@ -2,11 +2,14 @@
 
 #include "app/panels/flow/trace_player.hpp"
 #include "app/ui/widgets.hpp"
+#include "sim/flow/notation.hpp"
 
 // Each fills the room that is left in the current card. All need a trace on the player.
 namespace rotor::app::dataflow {
 
-void draw_source(TracePlayer& player);
+// If it is editable, returns the clause that was clicked.
+std::optional<std::string> draw_source(TracePlayer& player, const flow::Notation& notation, const char* name,
+                                       bool editable = false);
 void draw_graph(TracePlayer& player);
 
 // Whether the trace has few enough arrays to show each in each memory.

@@ -36,4 +36,11 @@ Decomposition cut_into_strips(int n, int best_depth, const Split& split, std::sp
   return decomposition;
 }
 
+Decomposition cut_evenly(int n, int best_depth, int strips) {
+  const std::vector<Place> alike(strips + 1, {.multiprocessors = 1});
+  Decomposition decomposition = cut_into_strips(n, best_depth, {.strips = strips}, alike);
+  for (Decomposition::Part& part : decomposition.parts) part.place = host_place;
+  return decomposition;
+}
+
 }  // namespace rotor::flow

@@ -22,5 +22,7 @@ struct Decomposition {
 // A place's rows go by its multiprocessors. Every strip has room for two halos: on a small grid the passes are shorter
 // than best_depth, and on a tiny one the strips are fewer than asked.
 Decomposition cut_into_strips(int n, int best_depth, const Split& split, std::span<const Place> places);
+// The same for threads, any of which may take any strip.
+Decomposition cut_evenly(int n, int best_depth, int strips);
 
 }  // namespace rotor::flow

@@ -15,6 +15,9 @@ using cardiac::Band;
 using cardiac::Fields;
 
 #include "sim/flow/programs/heart.inl"
+#include "sim/flow/programs/heart_barriers.inl"
+
+int tissue_memory(const Machine& machine) { return machine.has_gpu() ? first_gpu_memory : host_memory; }
 
 Band widened(Band band, int rows, int n) { return {std::max(0, band.top - rows), std::min(n, band.bottom + rows)}; }
 
@@ -29,7 +32,7 @@ template <class Real>
 class StripDataBuilder {
  public:
   StripDataBuilder(Runtime& runtime, const Decomposition& decomposition, const std::vector<Fields<Real>>& views)
-      : runtime_(runtime), decomposition_(decomposition), views_(views) {}
+      : runtime_(runtime), decomposition_(decomposition), views_(views), home_(tissue_memory(runtime.machine())) {}
 
   std::vector<Strip> share_strips() {
     const int count = static_cast<int>(decomposition_.parts.size());
@@ -52,7 +55,7 @@ class StripDataBuilder {
           strips[i + 1].rims[pair].push_back(pieces.back());
         }
       }
-      if (views_[first_gpu_memory].scar != nullptr) strips[i].scar = {share_scar(i)};
+      if (views_[home_].scar != nullptr) strips[i].scar = {share_scar(i)};
     }
     return strips;
   }
@@ -62,32 +65,31 @@ class StripDataBuilder {
 
   template <class T>
   std::span<std::byte> rows_of(T* field, Band band) const {
-    const Fields<Real>& tissue = views_[first_gpu_memory];
+    const Fields<Real>& tissue = views_[home_];
     return std::as_writable_bytes(std::span(field + tissue.index(0, band.top), field + tissue.index(0, band.bottom)));
   }
 
   Data share_cells(const char* piece, int strip, int reader, Band band, int pair) {
     std::vector<Extents> by_memory(views_.size());
-    for (const int memory : {first_gpu_memory, memory_of(strip), memory_of(reader)}) {
+    for (const int memory : {home_, memory_of(strip), memory_of(reader)}) {
       const Fields<Real> view = in_pass(views_[memory], pair);
       by_memory[memory] = {rows_of(view.e, band), rows_of(view.r, band)};
     }
-    return runtime_.share(fmt::format("{} {}{}", piece, strip, pair == 0 ? "" : "'"), first_gpu_memory,
-                          std::move(by_memory));
+    return runtime_.share(fmt::format("{} {}{}", piece, strip, pair == 0 ? "" : "'"), home_, std::move(by_memory));
   }
 
   // Neighbours' masks overlap, which is harmless since no task writes them.
   Data share_scar(int strip) {
-    const Band band = widened(decomposition_.parts[strip].band, decomposition_.depth, views_[first_gpu_memory].n);
+    const Band band = widened(decomposition_.parts[strip].band, decomposition_.depth, views_[home_].n);
     std::vector<Extents> by_memory(views_.size());
-    for (const int memory : {first_gpu_memory, memory_of(strip)})
-      by_memory[memory] = {rows_of(views_[memory].scar, band)};
-    return runtime_.share(fmt::format("scar {}", strip), first_gpu_memory, std::move(by_memory));
+    for (const int memory : {home_, memory_of(strip)}) by_memory[memory] = {rows_of(views_[memory].scar, band)};
+    return runtime_.share(fmt::format("scar {}", strip), home_, std::move(by_memory));
   }
 
   Runtime& runtime_;
   const Decomposition& decomposition_;
   const std::vector<Fields<Real>>& views_;
+  int home_;
 };
 
 }  // namespace
@@ -100,13 +102,16 @@ StripStepper::StripStepper(std::unique_ptr<Runtime> runtime, const Split& split,
       windows_(runtime_->machine().memories.size()) {}
 
 Decomposition StripStepper::decompose(const cardiac::Tissue& tissue) const {
-  const int depth = kernels_[host_place + 1]->layout(tissue, tissue.n()).steps_per_pass;
-  return cut_into_strips(tissue.n(), depth, split_, runtime_->machine().places);
+  const Machine& machine = runtime_->machine();
+  const int depth =
+      kernels_[machine.has_gpu() ? host_place + 1 : host_place]->layout(tissue, tissue.n()).steps_per_pass;
+  return machine.has_gpu() ? cut_into_strips(tissue.n(), depth, split_, machine.places)
+                           : cut_evenly(tissue.n(), depth, split_.strips);
 }
 
 template <class Real>
 Fields<Real> StripStepper::window_on(const Fields<Real>& tissue, const Decomposition& decomposition, int memory) {
-  if (memory == first_gpu_memory) return tissue;
+  if (memory == tissue_memory(runtime_->machine())) return tissue;
   Band rows{tissue.n, 0};
   for (const auto [band, place] : decomposition.parts) {
     if (runtime_->machine().places[place].memory == memory)
@@ -135,24 +140,23 @@ Fields<Real> StripStepper::window_on(const Fields<Real>& tissue, const Decomposi
           field(3)};
 }
 
-void StripStepper::run(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, int steps) {
+void StripStepper::run(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, int steps, bool barriers) {
   const Decomposition decomposition = decompose(tissue);
   const int passes = cardiac::divide_up(steps, decomposition.depth);
   tissue.step_with([&]<class Real>(Fields<Real>& fields) {
     std::vector<Fields<Real>> views(windows_.size());
     for (int memory = 0; memory < std::ssize(views); ++memory) views[memory] = window_on(fields, decomposition, memory);
     const auto advance = [&](const Strip& strip, int pass) -> Work {
-      return [kernel = kernels_[strip.place].get(),
-              view = in_pass(views[runtime_->machine().places[strip.place].memory], pass), scheme,
+      return [this, view = in_pass(views[runtime_->machine().places[strip.place].memory], pass), scheme,
               band = decomposition.parts[strip.number].band,
               length = std::min(decomposition.depth, steps - pass * decomposition.depth)](const TaskContext& context) {
-        kernel->advance(view, scheme, band, length, context.stream);
+        kernels_[context.place]->advance(view, scheme, {0, band.top, view.n, band.bottom}, length, context.stream);
       };
     };
     Strips heart{StripDataBuilder<Real>(*runtime_, decomposition, views).share_strips(), advance};
     // Stimuli and scars are painted on this thread's stream, which the tasks know nothing of.
     tissue.backend().wait();
-    beat(*runtime_, heart, passes);
+    (barriers ? fork_join : beat)(*runtime_, heart, passes);
     fields = in_pass(fields, passes);
   });
 }
@@ -160,13 +164,13 @@ void StripStepper::run(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, i
 void StripStepper::advance(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, int steps,
                            cardiac::Surface /*surface*/) {
   const ScopedTasks shared(*runtime_);
-  run(tissue, scheme, steps);
+  run(tissue, scheme, steps, false);
 }
 
-Trace StripStepper::record(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, int steps) {
+Trace StripStepper::record(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, int steps, bool barriers) {
   const ScopedTasks shared(*runtime_);
   runtime_->start_recording();
-  run(tissue, scheme, steps);
+  run(tissue, scheme, steps, barriers);
   return runtime_->stop_recording();
 }
 

@@ -9,6 +9,7 @@ namespace rotor::flow {
 // Steps a tissue as tasks on its strips. The tissue lies in the first GPU's memory, where strips work on it in place.
 // Any other memory has a window on the rows that its strips need, laid out alike, so a kernel sees one grid wherever it
 // runs. Those strips are loaded at the start of a call and flushed at its end, when all the work is done.
+// On a machine of threads there is only the host's memory.
 class StripStepper final : public cardiac::Stepper {
  public:
   // There is a kernel for each of the runtime's places that gets a strip.
@@ -20,7 +21,7 @@ class StripStepper final : public cardiac::Stepper {
 
   Decomposition decompose(const cardiac::Tissue& tissue) const;
   // Advances, and returns what the runtime did.
-  Trace record(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, int steps);
+  Trace record(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, int steps, bool barriers = false);
 
  private:
   struct Window {
@@ -30,7 +31,7 @@ class StripStepper final : public cardiac::Stepper {
 
   template <class Real>
   cardiac::Fields<Real> window_on(const cardiac::Fields<Real>& tissue, const Decomposition& decomposition, int memory);
-  void run(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, int steps);
+  void run(cardiac::Tissue& tissue, const cardiac::Scheme& scheme, int steps, bool barriers);
 
   std::unique_ptr<Runtime> runtime_;
   Split split_;

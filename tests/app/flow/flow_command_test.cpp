@@ -68,6 +68,9 @@ TEST(FlowCommand, RefusesBadInputAndKeepsTheFile) {
   expect_refusal({"flow", "heart", "-n", "2"}, "grid size");
   expect_refusal({"flow", "heart", "--passes", "51"}, "passes");
   expect_refusal({"flow", "cholesky", "--tiles", "99"}, "tiles a side");
+  expect_refusal({"flow", "cholesky", "--without", "strip.in"}, "choose from syrk.in");
+  expect_refusal({"flow", "heart", "--threads", "2", "--apart"}, "not on threads");
+  expect_refusal({"sim", "--timeline", file}, "mpirun");
   expect_refusal({"flow", "replay", file, "--save", file}, "kept.flow: parse error at line 1");
   expect_refusal({"flow", "--json", "bench"}, "--json must come after");
   expect_refusal({"sim", "--kernel", "cpu", "--strips", "2"}, "need --kernel strips");
@@ -76,14 +79,22 @@ TEST(FlowCommand, RefusesBadInputAndKeepsTheFile) {
 
 TEST(FlowCommand, NoRecordingStandsInForOtherSettings) {
   if (flow::runtime_unavailable_reason().empty()) GTEST_SKIP() << "needs a computer where tasks cannot run";
-  for (const std::vector<std::string>& arguments : {std::vector<std::string>{"flow", "heart", "-n", "500"},
-                                                    {"flow", "heart", "--strips", "3"},
+  for (const std::vector<std::string>& arguments : {std::vector<std::string>{"flow", "heart", "-n", "500", "--apart"},
+                                                    {"flow", "cholesky", "--places", "3"},
                                                     {"flow", "bench"},
                                                     {"sim", "--kernel", "strips"}}) {
     const Outcome outcome = rotor(arguments);
     EXPECT_EQ(outcome.status, 2);
     EXPECT_THAT(outcome.err, HasSubstr(flow::runtime_unavailable_reason()));
   }
+}
+
+TEST(FlowCommand, RunsOnThreadsWhereThereIsNoGpu) {
+  if (flow::runtime_unavailable_reason().empty()) GTEST_SKIP() << "needs a computer where tasks cannot run on a GPU";
+  const json live = result_of({"flow", "cholesky", "--tile-size", "32"});
+  EXPECT_EQ(live["recorded"], false);
+  EXPECT_EQ(live["runtime"], "OpenMP tasks");
+  EXPECT_EQ(result_of({"flow", "cholesky", "--places", "2"})["recorded"], true);
 }
 
 TEST(FlowCommand, SimGivesV5sNormsInStrips) {

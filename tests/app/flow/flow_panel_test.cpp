@@ -61,12 +61,26 @@ class FlowPanelTest : public testing::Test {
     window.click("Steps done", {0.83F, 0.5F});
     look("lesson");
     after_click("Strips");
+    after_click("GPU##Runs on");
     look("strips");
     after_click("A strip for the CPU");
     after_click("Keep the parts' memories apart");
     after_click("8##Strips");
     look("strips-all");
     after_click("Cholesky");
+    after_click("CPU##Runs on");
+    after_click("Mark the critical path");
+    look("threads");
+    after_click("A barrier after every loop");
+    look("barriers");
+    window.click("Clauses");
+    look("clauses");
+    window.click("Task graph");
+    window.press(ImGuiKey_End);
+    after_click("A barrier after every loop");
+    after_click("Take a clause away");
+    look("without");
+    after_click("GPU##Runs on");
     window.click("Steps done", {0.6F, 0.5F});
     look("cholesky");
     after_click("3##Tiles a side");
@@ -113,7 +127,7 @@ TEST_F(FlowPanelTest, MovingATaskChangesTheCopiesAndKeepsTheStep) {
 TEST_F(FlowPanelTest, AClickOnATaskOrALineGoesToIt) {
   window.click("Graph", {0.5F, 0.7F});
   EXPECT_EQ(player().trace()->steps[player().current()].name, "T4");
-  window.click("Source", {0.5F, 7.5F / 19});
+  window.click("Source", {0.5F, 5.5F / 19});
   EXPECT_EQ(player().trace()->steps[player().current()].name, "T2");
   window.press(ImGuiKey_R);
   EXPECT_EQ(player().steps_done(), 0);
@@ -123,16 +137,36 @@ TEST_F(FlowPanelTest, PlaysUntilItIsHidden) {
   after_click("Cholesky");
   window.press(ImGuiKey_Space);
   const TracePlayer& left_behind = player();
-  window.until([&] { return left_behind.steps_done() == 3; });
+  window.until([&] { return left_behind.steps_done() >= 3; });
   window.click("Heart");
   EXPECT_FALSE(left_behind.playing());
 }
 
 TEST_F(FlowPanelTest, OffersOnlyWhatItCanShow) {
   after_click("Strips");
+  after_click("GPU##Runs on");
   EXPECT_GT(flow::traffic_of(after_click("A strip for the CPU")).passed_on, 0);
   EXPECT_EQ(after_click("1024##Cells a side").figures.at("n"),
             flow::runtime_unavailable_reason().empty() ? 1024 : flow::HeartSettings{}.n);
+}
+
+TEST_F(FlowPanelTest, GoesFromTheLoopsToTheirClausesToAGrowingGraph) {
+  after_click("Cholesky");
+  window.press(ImGuiKey_O);
+  EXPECT_FALSE(window.shows("Graph") || window.shows("Compiled source"));
+  window.press(ImGuiKey_O);
+  EXPECT_TRUE(window.shows("Compiled source"));
+  window.press(ImGuiKey_O);
+  EXPECT_TRUE(window.shows("Graph") && player().playing() && player().display.growing);
+}
+
+TEST_F(FlowPanelTest, AClickOnAClauseTakesItAwayAndPutsItBack) {
+  after_click("Cholesky");
+  after_click("CPU##Runs on");
+  after_click("3##Tiles a side");
+  const ImVec2 potrfs_clause(0.55F, 1.5F / 16);
+  EXPECT_THAT(after_click("Source", potrfs_clause).steps[1].after, IsEmpty());
+  EXPECT_THAT(after_click("Source", potrfs_clause).steps[1].after, testing::ElementsAre(0));
 }
 
 TEST_F(FlowPanelTest, SavesATraceThatOpensAgainAndAPicture) {

@@ -63,9 +63,9 @@ TEST(Strips, TellTheOverlayWhereEachOneLies) {
   const Tissue tissue = cardiac::noisy_tissue(400, Precision::f32, false);
   // The two places share 360 rows as 11 to 12.
   const cardiac::KernelLayout layout = stepper_on_host(2, {.cpu_share = 0.1}).layout(tissue);
-  EXPECT_EQ(layout.piece_around(171), std::pair(0, 172));
-  EXPECT_EQ(layout.piece_around(172), std::pair(172, 360));
-  EXPECT_EQ(layout.piece_around(399), std::pair(360, 400));
+  EXPECT_EQ(layout.rows_around(171), std::pair(0, 172));
+  EXPECT_EQ(layout.rows_around(172), std::pair(172, 360));
+  EXPECT_EQ(layout.rows_around(399), std::pair(360, 400));
 }
 
 TEST(Strips, EqualTheUnsplitKernelBitForBit) {
