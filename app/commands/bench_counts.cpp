@@ -22,15 +22,15 @@ struct CountsOptions {
   bool json = false;
 };
 
-struct Row {
+struct CountsRow {
   Setup setup;
   std::string block;
   AccessCounts counts;
 };
 
-std::vector<Row> rows_of(const CountsOptions& options) {
+std::vector<CountsRow> rows_of(const CountsOptions& options) {
   check_grid_size(options.n);
-  std::vector<Row> rows;
+  std::vector<CountsRow> rows;
   for (const std::string& precision : options.precisions) {
     for (const std::string& name : options.kernels) {
       const KernelInfo& kernel = require_kernel(emulated_name(name));
@@ -45,13 +45,13 @@ std::vector<Row> rows_of(const CountsOptions& options) {
   return rows;
 }
 
-std::string table_of(const std::vector<Row>& rows) {
+std::string table_of(const std::vector<CountsRow>& rows) {
   constexpr std::string_view format = "{:<6} {:<4} {:>7} {:>8} | {:>5} {:>6} {:>8} {:>7} | {:>5} {:>6} {:>10} {:>9}\n";
   std::string table =
       fmt::format("{:<19} {:>8} | {:<29} | {}\n", "", "a step", "global, a cell and step", "shared, a cell and step");
   table += fmt::format(format, "kernel", "prec", "block", "launches", "loads", "stores", "requests", "sectors", "loads",
                        "stores", "wavefronts", "conflicts");
-  for (const Row& row : rows) {
+  for (const CountsRow& row : rows) {
     const emulator::Counts& total = row.counts.total;
     const auto each = [&](std::int64_t count, int digits) {
       return fmt::format("{:.{}f}", row.counts.per_update(count), digits);
@@ -78,7 +78,7 @@ nlohmann::ordered_json json_of(const emulator::SharedCounts& counts) {
           {"bank_conflicts", counts.bank_conflicts}};
 }
 
-nlohmann::ordered_json json_of(const std::vector<Row>& rows) {
+nlohmann::ordered_json json_of(const std::vector<CountsRow>& rows) {
   nlohmann::ordered_json results = nlohmann::ordered_json::array();
   for (const auto& [setup, block, counts] : rows) {
     results.push_back({{"kernel", setup.kernel},
@@ -96,10 +96,10 @@ nlohmann::ordered_json json_of(const std::vector<Row>& rows) {
   return {{"version", 1}, {"results", results}};
 }
 
-std::vector<Row> counted_rows(const CountsOptions& options, const Console& console) {
-  std::vector<Row> rows = rows_of(options);
+std::vector<CountsRow> counted_rows(const CountsOptions& options, const Console& console) {
+  std::vector<CountsRow> rows = rows_of(options);
   TerminalProgress progress(console);
-  for (double done = 0; Row& row : rows) {
+  for (double done = 0; CountsRow& row : rows) {
     progress.show(done++ / static_cast<double>(rows.size()), row.setup.kernel);
     row.counts = *count_accesses(row.setup, static_cast<int>(options.n));
   }
@@ -118,7 +118,7 @@ void add_counts_bench(CLI::App& bench, const Console& console) {
   counts.add_option("--ghosts", options->ghosts, "launch or inside [each version's own]");
   counts.add_flag("--json", options->json, "Print one JSON object, with the totals of one pass");
   counts.callback([options, &console] {
-    const std::vector<Row> rows = counted_rows(*options, console);
+    const std::vector<CountsRow> rows = counted_rows(*options, console);
     console.out << (options->json ? json_of(rows).dump() + '\n' : table_of(rows));
   });
 }

@@ -1,6 +1,7 @@
 #include "app/commands/commands.hpp"
 #include "app/panels/heart/heart_panel.hpp"
 #include "app/panels/panels.hpp"
+#include "app/shell/desktop_window.hpp"
 #include "sim/cardiac/files/scenario_file.hpp"
 
 namespace rotor::app {
@@ -16,7 +17,7 @@ struct WindowBenchOptions {
 // Reads each version's rate wherever the window shows one, with the window drawing as it does for a class.
 void compare_rates(const WindowBenchOptions& options, const Console& console) {
   Session first(load_scenario("breakup", options.n), {"auto", parse_precision(options.precision)});
-  Application application(std::nullopt, all_panels(first));
+  Application application(std::make_unique<DesktopWindow>(std::nullopt), all_panels(first));
   auto& panel = dynamic_cast<heart::HeartPanel&>(application.panel());
   heart::Heart& heart = panel.heart();
   const auto rate_after = [&](const SessionWorker::Command& command) {

@@ -1,201 +1,274 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <numeric>
 
-#include "app/commands/sim_options.hpp"
+#include "app/commands/sim_run.hpp"
 #include "app/commands/terminal_progress.hpp"
+#include "app/figure.hpp"
 #include "app/tissue_image.hpp"
-#include "sim/cardiac/files/scenario_file.hpp"
 #include "sim/cardiac/files/state_file.hpp"
-#include "sim/cardiac/kernels/assignment/switches.hpp"
-#include "sim/cardiac/kernels/assignment/version.hpp"
-#include "sim/cardiac/kernels/block_shape.hpp"
-#include "sim/cardiac/kernels/cpu_options.hpp"
+#include "sim/cardiac/files/vtk_writer.hpp"
 #include "sim/cardiac/live/traces.hpp"
 #include "sim/cardiac/measure/benchmark.hpp"
-#include "sim/flow/heart/strips_kernel.hpp"
+#include "sim/cardiac/model/cell_model.hpp"
 #include "support/files.hpp"
 
 namespace rotor::app {
 namespace {
 using namespace cardiac;
 
-constexpr double max_steps = 1e11;
-constexpr double max_plots = 1e5;
-constexpr double trace_interval = 0.5, max_trace_rows = 1e7;
+class OneProcess final : public SimRun {
+ public:
+  explicit OneProcess(Simulation simulation) : simulation_(std::move(simulation)) {}
 
-Setup with_flags(Setup setup, const SimOptions& options) {
-  setup.kernel = options.kernel.value_or(setup.kernel);
-  if (options.emulate) setup.kernel = emulated_name(setup.kernel);
-  setup = with_ghosts(setup, options.ghosts).with(copy_option, options.copy ? 1 : 0);
-  if (!options.ghosts.empty() && *ghosts_of(setup) == '\0') refuse("--ghosts needs one of the kernels v1 to v4");
-  if (options.copy && !copies_to_host(setup)) refuse("--copy needs one of the kernels v1 to v4t, on a GPU");
-  if (options.precision) setup.precision = parse_precision(*options.precision);
-  if (options.threads && *options.threads < 1) refuse("-o must be at least 1, not {}", *options.threads);
-  if (options.split != flow::Split{} && setup.kernel != flow::strips_kernel_name)
-    refuse("--strips, --places, --cpu-share and --apart need --kernel {}", flow::strips_kernel_name);
-  const BlockShape block = BlockShape::of(setup);
-  setup = BlockShape{options.block_width.value_or(block.width), options.block_height.value_or(block.height)}.applied_to(
-      setup);
-  return options.split.applied_to(setup).with(threads_option, options.threads.value_or(0));
-}
+  const RunState& run_state() const override { return simulation_.run_state(); }
+  const Setup& setup() const override { return simulation_.setup(); }
+  long long cells() const override { return simulation_.tissue().cells(); }
+  int steps_per_pass() const override { return simulation_.layout().steps_per_pass; }
 
-Simulation resume(const SimOptions& options, const Console& console) {
-  SavedState state = read_state(options.scenario);
-  const double time = state.checkpoint.run_state.time;
-  if (options.duration && *options.duration <= time)
-    refuse("{} is at t = {:g} already; -t is the time to stop at, so give a later one", options.scenario, time);
-  if (!options.kernel && !options.emulate && !can_run(state.setup)) {
-    console.err << fmt::format("rotor: note: it was saved with {:?}, which cannot run here, so it goes on with {}\n",
-                               std::exchange(state.setup.kernel, "auto"), find_kernel("auto").name);
+  Batch advance(long long most_steps, double until) override {
+    Batch batch{};
+    batch.seconds =
+        simulation_.tissue().backend().seconds_of([&] { batch.steps = simulation_.advance(most_steps, until); });
+    return batch;
   }
-  Simulation simulation(state.checkpoint, with_flags(state.setup, options));
-  check_grid_size(options.n.value_or(simulation.tissue().n()));
-  simulation.set_grid_size(static_cast<int>(options.n.value_or(simulation.tissue().n())));
-  return simulation;
+  Norms norms() override { return simulation_.norms(); }
+  TipScan tip_scan() override { return simulation_.tip_scan(); }
+  void with_whole(const std::function<void(Simulation&)>& use) override { use(simulation_); }
+
+ private:
+  Simulation simulation_;
+};
+
+std::string png_of(Simulation& simulation, const Setup& setup) {
+  return render::encode_png(tissue_image(simulation), image_notes(simulation.run_state(), setup));
 }
 
-// Everything is checked before anything is computed or printed.
-Simulation prepare(const SimOptions& options, const Console& console) {
-  if (options.duration && !(*options.duration > 0 && *options.duration <= 1e9))
-    refuse("the time to simulate must be above 0 and at most 1e9, not {}", *options.duration);
-  Simulation simulation =
-      lower_case_extension(options.scenario) == state_extension
-          ? resume(options, console)
-          : Simulation(load_scenario(options.scenario, options.n), with_flags({.precision = Precision::f64}, options));
-  if (options.duration) simulation.set_duration(*options.duration);
-
-  const double end = simulation.scenario().duration, span = end - simulation.time();
-  if (const double plot = options.plot_interval; !(plot >= 0) || (plot > 0 && span / plot > max_plots))
-    refuse("-p must be 0, or an interval that gives at most {} pictures, not {}", max_plots, plot);
-  if (const double steps = span / simulation.run_state().scheme().dt; steps > max_steps)
-    refuse("t = {} would take {:.1e} steps on this grid; the limit is {:.0e}", end, steps, max_steps);
-  if (options.traces && span / trace_interval > max_trace_rows)
-    refuse("--traces takes at most {:.0e} time units, not {:g}", max_trace_rows * trace_interval, span);
-  for (const auto& file : {options.png, options.save, options.traces}) {
-    if (file) check_writable(*file);
-  }
-  if (options.px || options.py || options.nocomm)
-    console.err << "rotor: note: -x, -y and -k are for cardiacsim's MPI build and do nothing here; --bx and --by set "
-                   "the block\n";
-  if (span <= 0) console.err << "rotor: note: the saved run is at its end; give a later -t to go on\n";
-  return simulation;
-}
-
-std::string png_of(Simulation& simulation) {
-  return render::encode_png(tissue_image(simulation), image_notes(simulation.run_state(), simulation.setup()));
-}
-
-// Something that is written at each multiple of an interval.
+// Something that is written at each multiple of an interval, or once at that time.
 struct PeriodicOutput {
   double interval;
-  std::function<void(long long number)> write;
+  std::function<void(Simulation& whole, long long number)> write;
+  bool repeats = true;
   long long written = 0;
 
-  double next() const { return static_cast<double>(written + 1) * interval; }
+  double next() const { return repeats || written == 0 ? static_cast<double>(written + 1) * interval : HUGE_VAL; }
 };
 
 // Returns the seconds spent stepping, which leave out the outputs.
-double run_to_end(Simulation& simulation, std::vector<PeriodicOutput> outputs, const Console& console) {
-  const double start = simulation.time(), end = simulation.scenario().duration;
+double run_to_end(SimRun& run, std::vector<PeriodicOutput> outputs, const Console& console) {
+  const RunState& state = run.run_state();
+  const double start = state.time, end = state.scenario->duration;
   for (PeriodicOutput& output : outputs)
     output.written = static_cast<long long>(std::min(start / output.interval, 1e18));
   TerminalProgress progress(console);
+  if (const std::optional<Dynamics>& model = state.scenario->model)
+    compile_ahead(*model, run.setup(), state.scenario->is_stepped_as_voxels());
   double seconds = 0;
-  for (long long batch = simulation.layout().steps_per_pass; simulation.time() < end;) {
+  for (long long steps = run.steps_per_pass(); state.time < end;) {
     double until = end;
     for (const PeriodicOutput& output : outputs) until = std::min(until, output.next());
-    bool whole_batch = false;
-    const double batch_seconds =
-        simulation.tissue().backend().seconds_of([&] { whole_batch = simulation.advance(batch, until) == batch; });
-    seconds += batch_seconds;
-    if (whole_batch && batch_seconds < 0.1) batch *= 2;
+    const SimRun::Batch batch = run.advance(steps, until);
+    seconds += batch.seconds;
+    if (batch.steps == steps && batch.seconds < 0.1) steps *= 2;
     for (PeriodicOutput& output : outputs) {
-      while (simulation.time() >= output.next()) output.write(++output.written);
+      while (state.time >= output.next()) {
+        ++output.written;
+        run.with_whole([&](Simulation& whole) { output.write(whole, output.written); });
+      }
     }
-    progress.show((simulation.time() - start) / (end - start), fmt::format("t = {:.1f} of {}", simulation.time(), end));
+    progress.show((state.time - start) / (end - start), fmt::format("t = {:.1f} of {}", state.time, end));
   }
   return seconds;
 }
 
-// Returns the seconds spent stepping.
-double run_and_write_files(Simulation& simulation, const SimOptions& options, const Console& console) {
+struct Outcome {
+  double stepping_seconds = 0;
+  nlohmann::ordered_json activation = nlohmann::ordered_json::object();  // by the scenario's names; null for never
+};
+
+nlohmann::ordered_json activation_of_points(const Simulation& simulation, const ActivationMap& map) {
+  std::vector<Point> points;
+  for (const auto& [name, point] : simulation.scenario().activation.points) points.push_back(point);
+  const std::vector<std::optional<double>> times = map.at(simulation.tissue(), points);
+  nlohmann::ordered_json json = nlohmann::ordered_json::object();
+  for (auto time = times.begin(); const auto& [name, point] : simulation.scenario().activation.points) {
+    json[name] = *time ? nlohmann::ordered_json(**time) : nullptr;
+    ++time;
+  }
+  return json;
+}
+
+Outcome run_and_write_files(SimRun& run, const SimOptions& options, const Console& console) {
+  const Scenario& scenario = *run.run_state().scenario;
+  const bool is_volume = scenario.anatomy.has_value();
   std::vector<PeriodicOutput> outputs;
+  const auto write_now = [&](const auto& write) { run.with_whole([&](Simulation& whole) { write(whole, 0); }); };
+  std::optional<ActivationMap> activation;
+  if (const bool has_points = !scenario.activation.points.empty(); has_points || options.field == activation_field) {
+    activation.emplace(has_points ? scenario.activation.level : scenario.fields().potential_span.at(0.5),
+                       ActivationMap::Keeps::first);
+    const auto observe = [&](Simulation& whole, long long /*number*/) {
+      activation->observe(whole.tissue(), whole.time());
+    };
+    write_now(observe);
+    outputs.push_back({trace_interval(scenario) / 10, observe});
+  }
   if (options.plot_interval > 0) {
-    const std::filesystem::path folder = create_new_folder("rotor-plots");
+    const std::filesystem::path folder = run.reports() ? create_new_folder("rotor-plots") : "";
     console.err << "rotor: pictures go to " << folder.string() << "/\n";
-    outputs.push_back({options.plot_interval, [&, folder](long long number) {
-                         write_new_file(folder / fmt::format("{:05}.png", number), png_of(simulation));
+    outputs.push_back({options.plot_interval, [&, folder](Simulation& whole, long long number) {
+                         write_new_file(folder / fmt::format("{:05}.png", number), png_of(whole, run.setup()));
                        }});
   }
   std::optional<DraftFile> traces;
   if (options.traces) {
-    traces.emplace(*options.traces).append(traces_csv({}));
-    outputs.push_back({trace_interval, [&](long long /*number*/) {
-                         Sample sample =
-                             sample_of(simulation.time(), simulation.signals(), simulation.scenario().probes.size());
-                         sample.tips = simulation.tip_scan().tip_count;
-                         traces->append(csv_row(sample));
+    if (run.reports()) traces.emplace(*options.traces).append(traces_csv({}, is_volume));
+    outputs.push_back({trace_interval(scenario), [&](Simulation& whole, long long /*number*/) {
+                         Sample sample = sample_of(whole.time(), whole.signals(), scenario.probes.size());
+                         const TipScan scan = whole.tip_scan();
+                         sample.tips = scan.tip_count;
+                         sample.filament_length = scan.filament_length * scenario.length;
+                         traces->append(csv_row(sample, is_volume));
                        }});
   }
-  const double seconds = run_to_end(simulation, std::move(outputs), console);
-  if (!simulation.tip_scan().finite) throw std::runtime_error("the field is no longer finite");
-  if (options.save) replace_file(*options.save, encode_state(state_of(simulation)));
+  render::PictureStrip strip;
+  for (const double time : options.times) {
+    const auto add = [&, time](Simulation& whole, long long /*number*/) {
+      strip.add(tissue_image(whole), time_label(time, scenario));
+    };
+    time <= run.run_state().time ? write_now(add) : outputs.push_back({time, add, false});
+  }
+  Outcome outcome{run_to_end(run, std::move(outputs), console)};
+  if (!run.tip_scan().finite && run.reports())
+    throw std::runtime_error(scenario.model ? "the field is no longer finite; try a shorter --dt"
+                                            : "the field is no longer finite");
   if (traces) traces->publish();
-  if (options.png) replace_file(*options.png, png_of(simulation));
-  return seconds;
+  if (!options.save && !options.png && !options.figure && !options.vtk && !activation) return outcome;
+  run.with_whole([&](Simulation& whole) {
+    if (options.save) replace_file(*options.save, encode_state({state_of(whole).checkpoint, run.setup()}));
+    if (options.png) replace_file(*options.png, png_of(whole, run.setup()));
+    if (options.figure) {
+      replace_file(*options.figure, render::encode_png(strip.compose(potential_bar(scenario)),
+                                                       image_notes(whole.run_state(), run.setup())));
+    }
+    if (options.vtk) {
+      replace_file(*options.vtk, options.field == activation_field ? activation_as_vtk(whole, activation.value())
+                                                                   : variable_as_vtk(whole, options.field));
+    }
+    if (activation) outcome.activation = activation_of_points(whole, *activation);
+  });
+  return outcome;
 }
 
-void run_sim(const SimOptions& options, const Console& console) {
-  Simulation simulation = prepare(options, console);
-  const int n = simulation.tissue().n();
-  const double dt = simulation.run_state().scheme().dt;
-  if (!options.json) {
-    console.out
-        << fmt::format(
-               "Grid Size       : {}\nDuration of Sim : {:g}\nTime step dt    : {:g}\nProcess geometry: 1 x 1\n\n", n,
-               simulation.scenario().duration, dt)
-        << std::flush;
-  }
-  const long long steps_before = simulation.run_state().steps;
-  const double seconds = run_and_write_files(simulation, options, console);
+double mean_of(const std::vector<double>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
 
-  const Norms norms = simulation.norms();
-  const long long steps = simulation.run_state().steps - steps_before;
-  const double rate = steps > 0 ? static_cast<double>(steps) * n * n / seconds : 0;
-  const Precision precision = simulation.setup().precision;
-  const KernelInfo& kernel = simulation.kernel();
-  if (options.json) {
-    console.out << nlohmann::ordered_json{{"iterations", steps},
-                                          {"max", norms.max},
-                                          {"l2norm", norms.l2},
-                                          {"tips", simulation.tip_scan().tip_count},
-                                          {"seconds", seconds},
-                                          {"cells_per_second", kernel.is_emulated() ? nlohmann::ordered_json()
-                                                                                    : nlohmann::ordered_json(rate)},
-                                          {"kernel", kernel.version()},
-                                          {"emulated", kernel.is_emulated()},
-                                          {"precision", name_of(precision)},
-                                          {"n", n},
-                                          {"dt", dt},
-                                          {"time", simulation.time()}}
-                << '\n';
-    return;
+std::string describe_activation(const Outcome& outcome, const Scenario& scenario) {
+  std::string lines;
+  for (const auto& [name, time] : outcome.activation.items()) {
+    lines += fmt::format(
+        "Activation of {:<14}: {}\n", name,
+        time.is_null() ? "never" : fmt::format("{:.2f} {}", time.get<double>(), scenario.scales().time_unit));
   }
-  const auto speed = [&](double figure) { return kernel.is_emulated() ? "emulated" : fmt::format("{:g}", figure); };
-  console.out << fmt::format(
-      "Number of Iterations        : {}\nElapsed Time (sec)          : {:g}\nSustained Gflops Rate       : {}\n"
-      "Sustained Bandwidth (GB/sec): {}\n\nMax: {:g} L2norm: {:g}\n",
-      steps, seconds, speed(gigaflops(rate)), speed(gigabytes_per_second(rate, precision)), norms.max, norms.l2);
+  return lines;
 }
 
 }  // namespace
+
+void run_and_report(SimRun& run, const SimOptions& options, const Console& console) {
+  const int n = run.run_state().scenario->n;
+  const double dt = run.run_state().dt();
+  const Scenario& scenario = *run.run_state().scenario;
+  const Extent extent = scenario.extent();
+  const long long cells = run.cells();
+  if (!options.json) {
+    const SimRun::Sharing geometry = run.sharing().value_or(SimRun::Sharing{1, 1});
+    const std::string size = scenario.anatomy
+                                 ? fmt::format("{} x {} x {}, with {} cells of {:.4g} {}", n, extent.y, extent.z, cells,
+                                               scenario.dx(), scenario.scales().length_unit)
+                                 : std::to_string(n);
+    console.out
+        << fmt::format(
+               "Grid Size       : {}\nDuration of Sim : {:g}\nTime step dt    : {:g}\nProcess geometry: {} x {}\n\n",
+               size, scenario.duration, dt, geometry.px, geometry.py)
+        << std::flush;
+  }
+  const long long steps_before = run.run_state().steps;
+  const Outcome outcome = run_and_write_files(run, options, console);
+  const double seconds = outcome.stepping_seconds;
+  const TipScan scan = run.tip_scan();
+
+  const Norms norms = run.norms();
+  const long long steps = run.run_state().steps - steps_before;
+  const double rate = steps > 0 ? static_cast<double>(steps) * static_cast<double>(cells) / seconds : 0;
+  const Precision precision = run.setup().precision;
+  const KernelInfo& kernel = kernel_for(scenario, run.setup());
+  const std::optional<SimRun::Sharing> sharing = run.sharing();
+  if (options.json) {
+    nlohmann::ordered_json json{
+        {"iterations", steps},
+        {"max", norms.max},
+        {"l2norm", norms.l2},
+        {"tips", scan.tip_count},
+        {"seconds", seconds},
+        {"cells_per_second", kernel.is_emulated() ? nlohmann::ordered_json() : nlohmann::ordered_json(rate)},
+        {"kernel", kernel.version()},
+        {"emulated", kernel.is_emulated()},
+        {"precision", name_of(precision)},
+        {"n", n},
+        {"dt", dt},
+        {"dx", scenario.dx()},
+        {"model", scenario.model_title()},
+        {"time", run.run_state().time}};
+    if (scenario.anatomy) {
+      json.update({{"grid", {extent.x, extent.y, extent.z}},
+                   {"cells", cells},
+                   {"filaments", scan.tip_count},
+                   {"filament_length", scan.filament_length * scenario.length}});
+    }
+    if (sharing) {
+      json.update({{"px", sharing->px},
+                   {"py", sharing->py},
+                   {"nocomm", options.nocomm},
+                   {"communication_seconds", mean_of(sharing->communication_seconds)},
+                   {"communication_seconds_by_rank", sharing->communication_seconds}});
+    }
+    if (!outcome.activation.empty()) json["activation"] = outcome.activation;
+    console.out << json << '\n';
+    return;
+  }
+  if (scenario.model) {
+    const std::string cores = scenario.anatomy
+                                  ? fmt::format("Filaments                   : {}, {:.4g} {} in all", scan.tip_count,
+                                                scan.filament_length * scenario.length, scenario.scales().length_unit)
+                                  : fmt::format("Spiral tips                 : {}", scan.tip_count);
+    console.out << fmt::format(
+        "Number of Iterations        : {}\nElapsed Time (sec)          : {:g}\nCell updates a second       : {:g}\n"
+        "{}\n{}\nMax: {:g} L2norm: {:g}\n",
+        steps, seconds, rate, cores, describe_activation(outcome, scenario), norms.max, norms.l2);
+    return;
+  }
+  const std::string communication =
+      sharing ? fmt::format("Communication Time (sec)    : {:g}\n", mean_of(sharing->communication_seconds)) : "";
+  const auto speed = [&](double figure) { return kernel.is_emulated() ? "emulated" : fmt::format("{:g}", figure); };
+  console.out << fmt::format(
+      "Number of Iterations        : {}\nElapsed Time (sec)          : {:g}\nSustained Gflops Rate       : {}\n"
+      "Sustained Bandwidth (GB/sec): {}\n{}\nMax: {:g} L2norm: {:g}\n",
+      steps, seconds, speed(gigaflops(rate)), speed(gigabytes_per_second(rate, precision)), communication, norms.max,
+      norms.l2);
+}
 
 void add_sim_command(CLI::App& rotor, const Console& console) {
   const auto options = std::make_shared<SimOptions>();
   CLI::App& sim = *rotor.add_subcommand("sim", "Run the heart model with no window, as cardiacsim does");
   add_sim_options(sim, *options);
-  sim.callback([options, &console] { run_sim(*options, console); });
+  sim.callback([options, &console] {
+    if (run_on_ranks(*options, console)) return;
+    OneProcess run(prepare_simulation(*options, console));
+    run_and_report(run, *options, console);
+  });
 }
 
 }  // namespace rotor::app

@@ -3,13 +3,16 @@
 #include <optional>
 
 #include "app/commands/commands.hpp"
+#include "app/commands/model_flags.hpp"
+#include "sim/check/options.hpp"
 #include "sim/flow/heart/split.hpp"
 
 namespace rotor::app {
 
 // What is unset comes from the scenario or the saved state.
 struct SimOptions {
-  std::string scenario = "classic";
+  std::optional<std::string> scenario;
+  ModelFlags model;
   std::optional<long long> n;
   std::optional<double> duration;
   double plot_interval = 0;
@@ -21,8 +24,12 @@ struct SimOptions {
   bool emulate = false;
   std::string ghosts;
   bool copy = false;
+  bool compensate = false;
   flow::Split split;
-  std::optional<std::string> png, save, traces;
+  check::Options guesses;  // about a user's kernel
+  std::optional<std::string> png, save, traces, vtk, figure, timeline;
+  std::vector<double> times;
+  std::string field;
   bool json = false;
 };
 

@@ -62,6 +62,8 @@ TEST(Sim, TakesTheFlagsOfStudentsJobScripts) {
   const test::Outcome v3 = rotor({"sim", "--kernel", "serial", "-v", "1", "-v3", "-t", "1", "--json"});
   EXPECT_THAT(v3.out + v3.err, HasSubstr("v3"));
   EXPECT_THAT(rotor({"sim", "--p", "1"}).err, HasSubstr("--plot or --px or --py"));
+  EXPECT_THAT(rotor({"sim", "--g"}).err, testing::StartsWith("rotor: --ghosts:"));
+  EXPECT_THAT(rotor({"sim", "--gr"}).err, testing::StartsWith("rotor: --grid:"));
   EXPECT_THAT(rotor({"sim", "--scenario", "--tf"}).err, HasSubstr("'--tf'"));
   EXPECT_THAT(rotor({"sim", "--bx", "64", "--by", "64"}).err, HasSubstr("1024 threads"));
 }

@@ -5,7 +5,9 @@
 
 #include "app/panels/heart/charts.hpp"
 #include "app/panels/heart/paging_keys.hpp"
+#include "app/ui/charts.hpp"
 #include "app/ui/widgets.hpp"
+#include "support/csv.hpp"
 #include "support/units.hpp"
 
 namespace rotor::app::heart {
@@ -75,7 +77,21 @@ void CardsView::draw(Heart& heart, ui::Rect where) {
                           grid_.scars ? " with scars" : ""));
     draw_legend();
     draw_bars();
+    ui::offer_chart("cards", ui::window_contents(), [this] { return csv(); });
   });
+}
+
+std::string CardsView::csv() const {
+  std::string lines =
+      csv_line("hardware", "origin", "kernel", "variant", "precision", "n", "scars", "cells_per_second", "spread");
+  for (const Series& series : series_) {
+    for (const BenchRow& row : series.rows) {
+      if (&row != best(series, row.kernel)) continue;
+      lines += csv_line(row.hardware, series.origin, row.kernel, row.variant, name_of(row.precision), row.n,
+                        row.scars ? "true" : "false", row.cells_per_second, row.spread);
+    }
+  }
+  return lines;
 }
 
 void CardsView::draw_buttons(Heart& heart) {

@@ -42,6 +42,7 @@ class CardsView {
   void draw_buttons(Heart& heart);
   void draw_legend() const;
   void draw_bars() const;
+  std::string csv() const;
 
   std::vector<Series> series_;
   Grid grid_{};

@@ -3,7 +3,9 @@
 #include <fmt/ranges.h>
 
 #include "app/panels/heart/paging_keys.hpp"
+#include "app/ui/charts.hpp"
 #include "app/ui/widgets.hpp"
+#include "support/csv.hpp"
 #include "support/units.hpp"
 
 namespace rotor::app::heart {
@@ -11,11 +13,6 @@ namespace {
 using namespace cardiac;
 
 constexpr std::size_t max_bars = 10;
-
-void replace(Session& session, Session& other) {
-  other.pacer().suspended = session.pacer().suspended;
-  std::swap(session, other);
-}
 
 // The options that set it apart from the version as it comes.
 std::string options_of(const KernelInfo& kernel, const Setup& setup) {
@@ -42,7 +39,7 @@ void ComparisonView::start(Heart& heart) {
   heart.view.camera = {};
   heart.client.post([interrupted = interrupted_](Session& session) {
     session.end_race();
-    replace(session, interrupted->emplace(start_comparison()));
+    session.swap_with(interrupted->emplace(start_comparison()));
   });
 }
 
@@ -51,7 +48,7 @@ void ComparisonView::finish(Heart& heart) {
   if (heart.view.stage == Stage::comparison) heart.view.stage = Stage::tissue;
   heart.client.post([interrupted = std::move(interrupted_)](Session& session) {
     if (*interrupted && session.simulation().scenario().title == comparison_title)
-      return replace(session, **interrupted);
+      return session.swap_with(**interrupted);
     if (*interrupted) session.pacer().set_full_speed((*interrupted)->pacer().full_speed());
   });
 }
@@ -118,6 +115,12 @@ void ComparisonView::draw(Heart& heart, ui::Rect where, TissueWidget& tissue) {
   ui::card("comparison", where, [&] {
     if (bars_.empty()) return ui::title("Finding a grid that suits this computer");
     draw_headline(heart);
+    ui::offer_chart("comparison", ui::window_contents(), [&] {
+      std::string csv = csv_line("version", "idea", "cells_per_second", "conditions");
+      for (const auto& [version, rate] : bars_)
+        csv += csv_line(version.name, version.title, rate > 0 ? rate : NAN, conditions_);
+      return csv;
+    });
     const std::string footer = fmt::format("{}, on {}. A digit or a click chooses a version; F2 goes back.",
                                            conditions_, heart.main().kernel().backend->hardware());
     const float footer_height = 2 * ui::px(ui::small_text) + ImGui::GetStyle().ItemSpacing.y;

@@ -16,6 +16,8 @@ class ComparisonView {
 
   bool active() const { return active_; }
   const std::vector<Bar>& bars() const { return bars_; }
+  int current() const { return current_; }
+  void choose(Heart& heart, int bar);
 
   bool about_to_switch(const Heart& heart) const {
     return active_ ? heart.view.tab != Tab::kernel : heart.view.shown_stage() == Stage::comparison;
@@ -30,7 +32,6 @@ class ComparisonView {
   void start(Heart& heart);
   void finish(Heart& heart);
   void record_rate(const cardiac::Snapshot::Lane& lane);
-  void choose(Heart& heart, int bar);
   void draw_headline(const Heart& heart) const;
   void draw_bars(Heart& heart, float height);
 

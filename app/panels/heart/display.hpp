@@ -16,7 +16,10 @@ class Display {
     int n = 0;
     int stride = 1;
     bool shared = false;  // kernels write the texture; otherwise it is filled from the host
+    std::optional<cardiac::Extent> volume;
 
+    // Of the texture, whose depth is 1 for a sheet.
+    glm::ivec3 sides() const;
     bool operator==(const Format&) const = default;
   };
 
@@ -27,6 +30,8 @@ class Display {
     render::Texture texture;
     std::optional<render::SharedTexture> shared;
     std::vector<cardiac::Texel> texels;
+    std::vector<cardiac::VolumeTexel> volume_texels;
+    long long edition = 0;  // no two drawings have the same
   };
 
   cardiac::Canvas lend(Format format);

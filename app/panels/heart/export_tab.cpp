@@ -10,27 +10,42 @@ namespace {
 void draw_pictures(Heart& heart, Exporter& exporter) {
   Exporter::Options& options = exporter.options;
   ImGui::BeginDisabled(exporter.recording());
-  int size = options.grid_resolution ? 1 : 0;
-  ui::choose_one({{"As shown", "The size and zoom on the screen"},
-                  {"A pixel a cell", "The whole tissue at the grid's resolution"}},
-                 size);
-  options.grid_resolution = size == 1;
+  int size = exporter.has_a_pixel_a_cell() ? 1 : 0;
+  const char* const why_not = heart.main().scenario().anatomy ? "For a volume's cells, save it for ParaView" : "";
+  if (ui::choose_one({{"As shown", "The size and zoom on the screen"},
+                      {"A pixel a cell", "The whole tissue at the grid's resolution", why_not}},
+                     size))
+    options.grid_resolution = size == 1;
   ImGui::EndDisabled();
-  ui::checkbox("With overlays", options.overlays, "Time, colour bar, tips, trails and markers");
+  ui::checkbox("With overlays", options.overlays, "Time, colour bar, tips or filaments, trails and markers");
   const float width = ui::share_of_row(2);
   if (ui::button("Save tissue", "A PNG that carries the parameters and the time (P)", {width})) exporter.save_png();
   ImGui::SameLine();
   if (ui::button("Save window", "A PNG of the whole window (Shift+P)", {width})) {
     heart.services.screen_exports.push_back({{{}, ImGui::GetIO().DisplaySize}, "window"});
   }
+  if (exporter.strip.busy()) {
+    if (ui::button("Cancel the strip", "", {width, true})) exporter.strip.cancel();
+    ImGui::SameLine();
+    return ui::text(exporter.strip.progress());
+  }
+  if (ui::button("Save a strip…", "The tissue at several times, with labels and a colour bar",
+                 {width, false, exporter.recording() ? "Stop recording first" : ""}))
+    exporter.strip.ask_for_times();
+  ImGui::SameLine();
+  if (ui::button("Save charts", "Those on the screen as PNG and SVG, with their data as CSV (Ctrl+E)", {width}))
+    heart.services.charts.save_all();
 }
 
-void draw_sequences(Exporter& exporter) {
+void draw_sequences(Exporter& exporter, const cardiac::Scales& scales) {
   static const bool has_ffmpeg = render::Video::ffmpeg_installed();
   double& interval = exporter.options.interval;
   ImGui::BeginDisabled(exporter.recording());
-  if (ui::slider("A frame every", interval, 0.2, 50, fmt::format("{:g} time units", interval),
-                 "The simulation waits for each frame, so none is dropped", true)) {
+  if (const auto change = ui::slider(
+          "A frame every", interval, 0.2, 50,
+          fmt::format("{:g} {}", interval * scales.time, scales.time_unit.empty() ? "time units" : scales.time_unit),
+          "The simulation waits for each frame, so none is dropped", true, ui::whole_row, {scales.time});
+      change && !change.typed) {
     interval = interval < 1 ? std::round(interval * 10) / 10 : std::round(interval);
   }
   ImGui::EndDisabled();
@@ -41,13 +56,15 @@ void draw_sequences(Exporter& exporter) {
     return;
   }
   const float width = ui::share_of_row(2);
-  if (ui::button("Record PNGs", "Numbered pictures in a new folder", {width}))
-    exporter.start_recording(Recording::Kind::pngs);
-  ImGui::SameLine();
-  if (ui::button("Record MP4", "A film at 30 frames a second",
-                 {width, false, has_ffmpeg ? "" : "Install ffmpeg to record films"})) {
+  const std::string busy = exporter.strip.busy() ? "A strip is being saved" : "";
+  const std::string no_film = has_ffmpeg ? busy : "Install ffmpeg to record films";
+  if (ui::button("Record MP4", "A film at 30 frames a second", {width, false, no_film}))
     exporter.start_recording(Recording::Kind::mp4);
-  }
+  ImGui::SameLine();
+  if (ui::button("Record GIF", "A clip that loops, of at most 600 pixels a side", {width, false, no_film}))
+    exporter.start_recording(Recording::Kind::gif);
+  if (ui::button("Record PNGs", "Numbered pictures in a new folder", {ui::whole_row, false, busy}))
+    exporter.start_recording(Recording::Kind::pngs);
 }
 
 }  // namespace
@@ -56,7 +73,7 @@ void draw_export_tab(Heart& heart, Exporter& exporter) {
   ui::heading("Picture");
   draw_pictures(heart, exporter);
   ui::heading("Sequence of such pictures");
-  draw_sequences(exporter);
+  draw_sequences(exporter, heart.main().scenario().scales());
 
   ui::heading("Files");
   const float width = ui::share_of_row(2);
@@ -67,7 +84,10 @@ void draw_export_tab(Heart& heart, Exporter& exporter) {
     exporter.save_scenario();
   if (ui::button("Save traces", "ECG, tip count and probes as CSV", {width})) exporter.save_traces();
   ImGui::SameLine();
-  if (ui::button("Open a file", "A scenario or a saved state (Ctrl+O)", {width}))
+  if (ui::button("For ParaView", "The potential, variable or activation map that is shown, as a VTK image", {width}))
+    exporter.save_for_paraview();
+  if (ui::button("Open a file", "A scenario, a saved state, an .mmt model or a shape as a VTK image (Ctrl+O)",
+                 {ui::whole_row}))
     heart.services.wants_open_dialog = true;
 
   ui::heading("Folder");

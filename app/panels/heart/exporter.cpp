@@ -1,12 +1,11 @@
 #include "app/panels/heart/exporter.hpp"
 
 #include <fmt/format.h>
-#include <imgui_impl_opengl3.h>
 
-#include "app/panels/heart/overlays.hpp"
+#include "app/panels/heart/tissue_picture.hpp"
 #include "app/tissue_image.hpp"
-#include "render/capture.hpp"
 #include "sim/cardiac/files/scenario_file.hpp"
+#include "sim/cardiac/files/vtk_writer.hpp"
 #include "support/files.hpp"
 
 namespace rotor::app::heart {
@@ -28,48 +27,30 @@ std::string name_for(Stage stage, const std::string& kernel) {
 render::ImageNotes Exporter::notes() const { return image_notes(heart_.main().run_state, heart_.main().setup); }
 
 int Exporter::picture_side() const {
-  return options.grid_resolution ? heart_.client.picture()->texture.width() : static_cast<int>(heart_.tissue_pixels);
+  return has_a_pixel_a_cell() ? heart_.client.picture()->texture.width() : static_cast<int>(heart_.tissue_pixels);
 }
 
 render::Image Exporter::render_picture(int side) const {
-  const ImVec2 size{static_cast<float>(side), static_cast<float>(side)};
-  ImDrawList list(ImGui::GetDrawListSharedData());
-  list._ResetForNewFrame();
-  list.PushTexture(ImGui::GetIO().Fonts->TexRef);
-  list.PushClipRect({}, size);
-  const Scene scene{heart_, list, {{}, size}, options.grid_resolution ? Camera{} : heart_.view.camera};
-  draw_field(scene, size);
-  if (options.overlays) {
-    draw_overlays(scene);
-    const ImVec2 margin = ImVec2(10, 10) * scene.unit();
-    const ui::Rect bar{size - margin * 2 - ImVec2(58, 230) * scene.unit(), size - margin * 2};
-    list.AddRectFilled(bar.min - margin, bar.max + margin, overlay_plate, margin.x);
-    draw_colour_bar(scene, bar, IM_COL32_WHITE);
-  }
-
-  ImDrawData data;
-  data.Valid = true;
-  data.DisplaySize = size;
-  data.FramebufferScale = {1, 1};
-  data.Textures = &ImGui::GetIO().Fonts->TexList;
-  data.AddDrawList(&list);
-  return render::draw_offscreen(side, side, [&] { ImGui_ImplOpenGL3_RenderDrawData(&data); });
+  return render_tissue(heart_, side, has_a_pixel_a_cell() ? Camera{} : heart_.view.camera, options.overlays);
 }
 
 void Exporter::update(bool new_picture) {
+  strip.update();
   if (recording_ && (recording_->failed() || heart_.snapshot().blown_up)) stop_recording();
   if (recording_ && new_picture && heart_.snapshot().is_recorded_frame)
     recording_->add(render_picture(recording_->side()), notes());
 
   const bool ready =
-      heart_.client.picture() != nullptr && (!options.grid_resolution || heart_.client.picture_is_sharpest());
+      heart_.client.picture() != nullptr && (!has_a_pixel_a_cell() || heart_.client.picture_is_sharpest());
   if (!ready) return;
   if (std::exchange(png_wanted_, false)) {
     heart_.services.exports.save_png(name_for(heart_.main().run_state), render_picture(picture_side()), notes());
   }
   if (const auto kind = std::exchange(recording_wanted_, std::nullopt)) {
     recording_.emplace(*kind, name_for(heart_.main().run_state), picture_side(), heart_.services);
-    heart_.client.post([interval = options.interval](Session& session) { session.record_every(interval); });
+    heart_.client.post([interval = options.interval](Session& session) {
+      session.record_every(interval * session.simulation().scenario().scales().time);
+    });
   }
 }
 
@@ -104,8 +85,21 @@ bool Exporter::writer_is_behind() const {
 void Exporter::save_scenario() {
   Scenario scenario = heart_.main().scenario();
   scenario.pace = heart_.snapshot().pace;
-  heart_.services.exports.save(file_name_from(scenario.title) + ".toml",
-                               [scenario] { return scenario_to_toml(scenario); });
+  const auto save = [scenario, &exports = heart_.services.exports](const std::vector<Prompt::Field>& fields) mutable {
+    for (const auto& [label, text] : fields) {
+      if (text.size() > Scenario::max_text_bytes) refuse("{}: it may have {} bytes.", label, Scenario::max_text_bytes);
+    }
+    if (fields[0].text.empty()) refuse("It needs a name.");
+    scenario.title = fields[0].text;
+    scenario.watch = fields[1].text;
+    scenario.try_this = fields[2].text;
+    exports.save(file_name_from(scenario.title) + ".toml", [scenario] { return scenario_to_toml(scenario); });
+  };
+  heart_.services.prompt =
+      Prompt{"Save the scenario",
+             {{"Name", scenario.title}, {"What to watch", scenario.watch}, {"What to try", scenario.try_this}},
+             "Save",
+             save};
 }
 
 void Exporter::save_state() {
@@ -119,11 +113,24 @@ void Exporter::save_state() {
 }
 
 void Exporter::save_traces() {
+  heart_.client.post([&exports = heart_.services.exports,
+                      folder = heart_.services.settings.export_folder](Session& session) {
+    exports.save_in(
+        folder, name_for(session.simulation().run_state()) + "-traces.csv",
+        [samples = session.traces().between(0, session.simulation().time()),
+         of_volume = session.simulation().scenario().anatomy.has_value()] { return traces_csv(samples, of_volume); });
+  });
+}
+
+void Exporter::save_for_paraview() {
+  const Layer& layer = heart_.snapshot().layer;
+  const std::string ending = layer.kind == Layer::Kind::activation ? "-activation"
+                             : layer.kind == Layer::Kind::variable ? "-" + file_name_from(layer.variable)
+                                                                   : "";
   heart_.client.post(
-      [&exports = heart_.services.exports, folder = heart_.services.settings.export_folder](Session& session) {
-        exports.save_in(
-            folder, name_for(session.simulation().run_state()) + "-traces.csv",
-            [samples = session.traces().between(0, session.simulation().time())] { return traces_csv(samples); });
+      [ending, &exports = heart_.services.exports, folder = heart_.services.settings.export_folder](Session& session) {
+        exports.save_in(folder, name_for(session.simulation().run_state()) + ending + vtk_extension,
+                        [text = session.layer_as_vtk()] { return text; });
       });
 }
 

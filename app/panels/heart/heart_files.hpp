@@ -5,7 +5,7 @@
 
 namespace rotor::app::heart {
 
-// Reads a scenario or a saved state, as FilePanel::read does.
+// Reads a scenario, a model, a shape or a saved state, as FilePanel::read does.
 FilePanel::Show read_heart_file(Heart& heart, const std::filesystem::path& file);
 
 }  // namespace rotor::app::heart

@@ -32,12 +32,14 @@ void draw_kernel_resources(const Heart& heart) {
     fact("Registers a thread", std::to_string(resources->registers));
     fact("Shared memory a block", format_bytes(resources->shared_bytes));
     fact("Occupancy", fmt::format("{:.0f}%", 100 * resources->occupancy));
-  } else if (!lane.kernel().is_emulated()) {
+  } else if (!lane.kernel().is_emulated() && lane.kernel().backend->traits.shares_host_memory) {
     fact("Threads", std::to_string(threads_used(lane.setup)));
     if (lane.kernel().has_option(cardiac::threads_option)) fact("Vectors", cardiac::simd_target());
   }
-  fact("Steps between trips to memory", std::to_string(layout.steps_per_pass));
-  fact("Bytes moved a cell and step", format_number(layout.values_moved * bytes_of(lane.setup.precision)));
+  if (lane.scenario().model) fact("States", std::to_string(lane.scenario().fields().size()));
+  fact("Steps between trips to memory", layout.stays_on_chip ? "all" : std::to_string(layout.steps_per_pass));
+  fact(lane.scenario().model ? "Bytes a cell and step, without halos" : "Bytes moved a cell and step",
+       format_number(layout.values_moved * bytes_of(lane.setup.precision)));
 }
 
 }  // namespace rotor::app::heart

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
+#include "app/panels/heart/model/model_kernels.hpp"
 #include "app/panels/heart/tabs.hpp"
+#include "app/panels/heart/user/version_buttons.hpp"
 #include "app/ui/widgets.hpp"
 #include "sim/gpu/device.hpp"
 
@@ -10,11 +12,12 @@ using namespace cardiac;
 
 void draw_versions(Heart& heart) {
   KernelTable native = offered_kernels(), emulated = kernel_table();
+  for (KernelTable* table : {&native, &emulated}) std::erase_if(*table, std::mem_fn(&KernelInfo::is_a_users));
   const bool stand_ins = std::erase_if(native, std::mem_fn(&KernelInfo::is_emulated)) > 0;
   std::erase_if(emulated, std::not_fn(&KernelInfo::is_emulated));
   std::string name = heart.main().setup.kernel;
   if (choose_kernel(heart, native, name, "", 4)) heart.choose_kernel(name);
-  if (stand_ins || heart.main().kernel().is_emulated()) {
+  if (stand_ins || (heart.main().kernel().is_emulated() && !heart.main().kernel().is_a_users())) {
     ui::note(stand_ins ? "No GPU, so emulated on the CPU:" : "Emulated on the CPU:");
     if (choose_kernel(heart, emulated, name, "##emulated")) heart.choose_kernel(name);
   } else if (const std::string reason = gpu_backend().unavailable_reason(); !reason.empty()) {
@@ -22,8 +25,15 @@ void draw_versions(Heart& heart) {
   }
 }
 
+std::array<int, 5> grid_sizes_for(const Scenario& scenario) {
+  if (!scenario.anatomy) return {200, 512, 1024, 2048, 4096};
+  // A user's shape may be far longer than it is wide.
+  const int thinness = static_cast<int>(std::clamp(std::max(scenario.size().y, scenario.size().z), 1.0, 20.0));
+  return {70 / thinness, 100 / thinness, 140 / thinness, 200 / thinness, 280 / thinness};
+}
+
 void draw_grid_size(Heart& heart) {
-  constexpr std::array sizes{200, 512, 1024, 2048, 4096};
+  const std::array sizes = grid_sizes_for(heart.main().scenario());
   const float width = ui::share_of_row(3);
   int n = heart.main().scenario().n;
   bool changed = false;
@@ -40,9 +50,7 @@ void draw_grid_size(Heart& heart) {
     n = other;
     changed = true;
   }
-  if (changed)
-    heart.client.post(
-        [n](Session& session) { session.configure([n](Simulation& simulation) { simulation.set_grid_size(n); }); });
+  if (changed) heart.set_grid_size(n);
 }
 
 void draw_option(Heart& heart, const KernelOption& option, float width) {
@@ -79,7 +87,7 @@ void draw_options(Heart& heart) {
              ui::palette().muted);
   }
   for (const KernelOption* option : kernel.options) draw_option(heart, *option, ui::whole_row);
-  if (ui::button("Show blocks and halos", "Draw how this version cuts up the tissue (B)",
+  if (ui::button("Show blocks and halos", "Draw how this version cuts up the tissue (Shift+B)",
                  {ui::whole_row, heart.view.show_blocks})) {
     heart.view.show_blocks = !heart.view.show_blocks;
   }
@@ -106,7 +114,8 @@ bool choose_kernel(const Heart& heart, const KernelTable& kernels, std::string& 
 void draw_kernel_tab(Heart& heart) {
   ui::heading("Version");
   ImGui::BeginDisabled(heart.snapshot().racing());  // each lane has its own buttons
-  draw_versions(heart);
+  heart.main().scenario().model ? draw_model_kernels(heart) : draw_versions(heart);
+  if (!heart.main().scenario().model) draw_users_versions(heart);
   ImGui::EndDisabled();
   ui::heading("Cells a side");
   draw_grid_size(heart);
@@ -115,7 +124,7 @@ void draw_kernel_tab(Heart& heart) {
                      precision)) {
     heart.client.change_setup([precision](Setup& setup) { setup.precision = precision; });
   }
-  draw_options(heart);
+  if (!heart.main().scenario().model) draw_options(heart);
   ui::heading("Show");
   ui::choose_one({{"Tissue##stage", "The running simulation (G goes through these)"},
                   {"Compare", "The wave at each version's full speed, with a bar for each (F2)"},

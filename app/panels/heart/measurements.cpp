@@ -36,6 +36,10 @@ std::string title_of(Stage stage, const Heart& heart, const BenchmarkJob::Result
          (measured.cases.empty() ? kernel_to_sweep(heart.main().kernel()).name : measured.cases.front().setup.kernel);
 }
 
+std::string chart_name(Stage stage) {
+  return stage == Stage::shapes ? "block-sweep" : stage == Stage::roofline ? "roofline" : "speed-ups";
+}
+
 }  // namespace
 
 bool Measurements::running() const {
@@ -79,7 +83,7 @@ void Measurements::draw(Heart& heart, ui::Rect where) {
   const BenchmarkJob::Results measured = job != nullptr ? job->results() : BenchmarkJob::Results{};
   const bool with_buttons = !heart.services.presenting || (job != nullptr && !job->finished());
   const ui::Rect buttons = with_buttons ? ui::cut_top(where, ImGui::GetFrameHeight()) : ui::Rect{};
-  ui::area("measure", buttons, [&] { draw_buttons(heart, job, measured, where); });
+  ui::area("measure", buttons, [&] { draw_buttons(heart, job, measured); });
   ui::card("chart", where, [&] {
     ui::title(title_of(stage, heart, measured));
     if (job == nullptr) {
@@ -90,12 +94,13 @@ void Measurements::draw(Heart& heart, ui::Rect where) {
     }
     ui::text(conditions(measured), ui::palette().muted);
     if (!measured.failure.empty()) ui::note(measured.failure, ui::palette().warning);
-    if (!measured.results.empty()) draw_chart(stage, measured);
+    if (measured.results.empty()) return;
+    draw_chart(stage, measured);
+    ui::offer_chart(chart_name(stage), ui::window_contents(), [&] { return benchmark_csv(measured.results); });
   });
 }
 
-void Measurements::draw_buttons(Heart& heart, BenchmarkJob* job, const BenchmarkJob::Results& measured,
-                                ui::Rect chart) {
+void Measurements::draw_buttons(Heart& heart, BenchmarkJob* job, const BenchmarkJob::Results& measured) {
   const float width = ui::px(150);
   if (job != nullptr && !job->finished()) {
     if (ui::button("Cancel", "Keep what has been measured so far", {width})) job->cancel();
@@ -103,16 +108,14 @@ void Measurements::draw_buttons(Heart& heart, BenchmarkJob* job, const Benchmark
     return ui::progress_bar(job->progress().fraction, job->progress().text);
   }
   const std::string nothing_yet = measured.results.empty() ? "Measure first" : "";
-  const std::string name = heart.view.stage == Stage::shapes     ? "block-sweep"
-                           : heart.view.stage == Stage::roofline ? "roofline"
-                                                                 : "speed-ups";
+  const std::string name = chart_name(heart.view.stage);
   if (ui::button("Save CSV", "The figures behind the chart. The file opens on any computer, under Cards.",
                  {width, false, nothing_yet})) {
     heart.services.exports.save(name + ".csv", [results = measured.results] { return benchmark_csv(results); });
   }
   ImGui::SameLine();
-  if (ui::button("Save chart", "As a PNG", {width, false, nothing_yet}))
-    heart.services.screen_exports.push_back({chart, name});
+  if (ui::button("Save chart", "As PNG and SVG, with its figures (Ctrl+E)", {width, false, nothing_yet}))
+    heart.services.charts.save(name);
   ImGui::SameLine();
   if (ui::button("Measure", "Enter", {width, true, running() ? "Another measurement is running" : ""})) start(heart);
   if (heart.view.stage != Stage::roofline || measured.ceilings.size() < 2) return;

@@ -21,8 +21,7 @@ class Measurements {
   const cardiac::BenchmarkJob* shapes() const { return shapes_.get(); }
 
  private:
-  void draw_buttons(Heart& heart, cardiac::BenchmarkJob* job, const cardiac::BenchmarkJob::Results& measured,
-                    ui::Rect where);
+  void draw_buttons(Heart& heart, cardiac::BenchmarkJob* job, const cardiac::BenchmarkJob::Results& measured);
   void draw_chart(Stage stage, const cardiac::BenchmarkJob::Results& measured);
 
   std::unique_ptr<cardiac::BenchmarkJob> versions_;

@@ -34,6 +34,11 @@ void RaceView::start(Heart& heart) const {
   heart.client.post([kernels = kernels_](Session& session) { session.start_race(kernels[0], kernels[1]); });
 }
 
+void RaceView::choose(Heart& heart, const std::array<std::string, 2>& kernels) {
+  kernels_ = kernels;
+  if (on_stage_) start(heart);
+}
+
 void RaceView::update(Heart& heart) {
   // Rewinding and recording are done to one tissue, so they end a race.
   const bool racing = on_stage_ && heart.snapshot().racing();
@@ -66,7 +71,9 @@ void RaceView::draw_lane(Heart& heart, ui::Rect where, TissueWidget& tissue, int
   if (!heart.services.presenting) {
     ui::area(id.c_str(), ui::cut_top(where, ImGui::GetFrameHeight()), [&] {
       KernelTable kernels = kernel_table();
-      std::erase_if(kernels, std::mem_fn(&KernelInfo::is_emulated));
+      std::erase_if(kernels, [&](const KernelInfo& kernel) {
+        return kernel.is_emulated() || (kernel.is_a_users() && !can_run({kernel.name, heart.main().setup.precision}));
+      });
       if (choose_kernel(heart, kernels, kernels_[lane], id)) start(heart);
     });
   }

@@ -9,6 +9,8 @@ class RaceView {
  public:
   RaceView();
 
+  const std::array<std::string, 2>& kernels() const { return kernels_; }
+  void choose(Heart& heart, const std::array<std::string, 2>& kernels);
   // Starts or ends the race to match the stage.
   void update(Heart& heart);
   void draw(Heart& heart, ui::Rect where, TissueWidget& tissue);

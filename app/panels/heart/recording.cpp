@@ -22,7 +22,9 @@ struct Recording::Writer {
       if (written == 0) sequence_folder = create_new_folder(folder / name);
       write_new_file(sequence_folder / fmt::format("{:05}.png", written.load()), encode_png(frame, notes));
     } else {
-      if (written == 0) video.emplace(folder / (name + ".mp4"), frame.width, frame.height, comment_from(notes));
+      if (written == 0)
+        video.emplace(folder / (name + (kind == Kind::gif ? ".gif" : ".mp4")), frame.width, frame.height,
+                      comment_from(notes));
       video->add(frame);
     }
     ++written;
@@ -44,10 +46,11 @@ Recording::Recording(Kind kind, std::string name, int side, Services& services)
 }
 
 Recording::~Recording() {
-  services_.exports.run([writer = writer_, frames = frames_, &notices = services_.notices](const fs::path&) {
+  services_.exports.run([writer = writer_, frames = frames_, &services = services_](const fs::path&) {
     if (writer->written == 0 || (writer->written != frames && writer->video)) return;
     const fs::path place = writer->video ? writer->video->finish() : writer->sequence_folder;
-    notices.info(fmt::format("Saved {} frames in {}", writer->written.load(), place.string()));
+    if (writer->video) services.exports.announce(place);
+    services.notices.info(fmt::format("Saved {} frames in {}", writer->written.load(), place.string()));
   });
 }
 

@@ -6,10 +6,10 @@
 
 namespace rotor::app::heart {
 
-// Square frames on their way to a new folder of numbered PNGs, or to an MP4. Destroying it finishes the files.
+// Square frames on their way to a new folder of numbered PNGs, or to an MP4 or a GIF. Destroying it finishes the files.
 class Recording {
  public:
-  enum class Kind { pngs, mp4 };
+  enum class Kind { pngs, mp4, gif };
 
   Recording(Kind kind, std::string name, int side, Services& services);
   Recording(const Recording&) = delete;

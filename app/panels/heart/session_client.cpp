@@ -30,6 +30,8 @@ bool SessionClient::receive() {
   std::optional<SessionWorker::Frame> frame = session_.take_frame();
   if (!frame) return false;
   snapshot_ = std::move(frame->snapshot);
+  commands_seen_ = frame->commands_run;
+  for (const std::string& note : snapshot_.notes) notices_.info(note);
   for (int lane = std::exchange(lent_, 0) - 1; lane >= 0; --lane) {
     try {
       displays_[lane].take_back(frame->drawn);
@@ -45,6 +47,13 @@ bool SessionClient::receive() {
 Display::Format SessionClient::format_for(const Snapshot::Lane& lane, float pixels) const {
   const int n = lane.scenario().n;
   const bool shared = !lane.kernel().backend->traits.shares_host_memory && no_interop_reason_.empty();
+  if (lane.scenario().anatomy) {
+    constexpr double most_copied = 1 << 23;
+    const Extent cells = lane.scenario().extent();
+    const double copied_stride = std::ceil(std::cbrt(static_cast<double>(cells.cells()) / most_copied));
+    const int fitting_stride = divide_up(std::max({cells.x, cells.y, cells.z}), max_volume_side_);
+    return {n, std::max(fitting_stride, shared ? 1 : static_cast<int>(copied_stride)), shared, cells};
+  }
   const int min_stride = divide_up(n, max_side_);
   return {n,
           shared ? min_stride : std::max(min_stride, static_cast<int>(static_cast<float>(n) / std::max(pixels, 64.0F))),
@@ -68,9 +77,12 @@ void SessionClient::request(float pixels) {
       canvases.push_back(displays_[canvases.size()].lend(format));
     } catch (const std::runtime_error& error) {
       // Next time with a smaller texture, which is the usual cure, or with a copy.
-      constexpr int modest_side = 2048;
+      constexpr int modest_side = 2048, modest_volume_side = 400;
       for (std::size_t i = 0; i < canvases.size(); ++i) displays_[i] = {};
-      if (divide_up(format.n, format.stride) > modest_side) {
+      const glm::ivec3 sides = format.sides();
+      if (const int longest = std::max({sides.x, sides.y, sides.z}); format.volume && longest > modest_volume_side) {
+        max_volume_side_ = longest - 1;
+      } else if (longest > modest_side) {
         max_side_ /= 2;
       } else if (format.shared) {
         give_up_interop(error.what());

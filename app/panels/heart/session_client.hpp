@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "app/panels/heart/display.hpp"
 #include "app/shell/notices.hpp"
 #include "sim/cardiac/live/session_worker.hpp"
@@ -16,6 +18,8 @@ class SessionClient {
   // Empty if kernels can write the window's textures.
   const std::string& no_interop_reason() const { return no_interop_reason_; }
   bool settled() const { return session_.settled(); }
+  // Unlike that, it holds while the run moves too.
+  bool has_seen_commands() const { return commands_seen_ == session_.commands_posted(); }
 
   void post(cardiac::SessionWorker::Command command) { session_.post(std::move(command)); }
   void edit(cardiac::Session::Edit change);
@@ -23,6 +27,8 @@ class SessionClient {
 
   // Returns whether a frame with new pictures has come.
   bool receive();
+  // Those that have come since the last call.
+  std::vector<cardiac::BlowUpReport> take_blow_ups() { return std::exchange(snapshot_.blow_ups, {}); }
   // Asks for the next frame, with enough detail for a tissue this many pixels wide.
   void request(float pixels);
   // Whether the picture has all the detail that a request for endless pixels would give it.
@@ -36,8 +42,10 @@ class SessionClient {
   cardiac::Snapshot snapshot_;
   std::string no_interop_reason_;
   int max_side_;
+  int max_volume_side_ = render::Texture::max_volume_side();
   std::array<Display, 2> displays_;
   int lent_ = 0;
+  long long commands_seen_ = 0;
   cardiac::SessionWorker session_;  // last, so that it stops before the textures go
 };
 

@@ -11,6 +11,11 @@ using namespace cardiac;
 
 const std::string folder = "sim/cardiac/kernels/";
 
+const std::string& heading_of(const KernelInfo& kernel) { return kernel.is_a_users() ? kernel.title : kernel.source; }
+std::string_view text_of(const KernelInfo& kernel) {
+  return kernel.is_a_users() ? *kernel.users_text : embedded(folder + kernel.source);
+}
+
 std::vector<std::string> versions_with_source() {
   std::vector<std::string> names;
   for (const KernelInfo& kernel : kernel_table()) {
@@ -32,7 +37,8 @@ const KernelInfo& SourceView::shown(const Heart& heart) const {
 void SourceView::choose(Heart& heart, const std::string& version) {
   unavailable_ = version;
   for (const KernelInfo& kernel : offered_kernels()) {
-    if (kernel.version() != version || !kernel.unavailable_reason(heart.main().setup.precision).empty()) continue;
+    if (kernel.version() != version) continue;
+    if (!kernel.is_a_users() && !kernel.unavailable_reason(heart.main().setup.precision).empty()) continue;
     unavailable_.clear();
     heart.choose_kernel(kernel.name);
   }
@@ -45,7 +51,7 @@ std::vector<Shortcut> SourceView::shortcuts(Heart& heart) {
     choose(heart, names[std::clamp<std::ptrdiff_t>(at + by, 0, std::ssize(names) - 1)]);
   };
   std::vector<Shortcut> keys = paging_keys("←  →  Enter", "Previous, next version; its diff", move_by);
-  keys.push_back({ImGuiKey_Enter, "", "", [this] { as_diff_ = !as_diff_; }});
+  keys.push_back({ImGuiKey_Enter, "", "", [this] { as_diff = !as_diff; }});
   return keys;
 }
 
@@ -71,8 +77,8 @@ void SourceView::draw_buttons(Heart& heart) {
   }
   const bool first = shown(heart).builds_on.empty();
   if (ui::button("Diff", "What changed since the version before (Enter)",
-                 {width, as_diff_ && !first, first ? "No version comes before this one" : ""}))
-    as_diff_ = !as_diff_;
+                 {width, as_diff && !first, first ? "No version comes before this one" : ""}))
+    as_diff = !as_diff;
 }
 
 void SourceView::draw(Heart& heart, ui::Rect where) {
@@ -81,12 +87,12 @@ void SourceView::draw(Heart& heart, ui::Rect where) {
     ui::area("versions", ui::cut_top(where, ImGui::GetFrameHeight()), [&] { draw_buttons(heart); });
   ui::card("source", where, [&] {
     const KernelInfo& kernel = shown(heart);
-    if (as_diff_ && !kernel.builds_on.empty()) {
-      const std::string& earlier = find_kernel(kernel.builds_on).source;
-      ui::title(fmt::format("From {} to {}", earlier, kernel.source));
-      return ui::code_diff(("diff " + kernel.source).c_str(), embedded(folder + earlier),
-                           embedded(folder + kernel.source));
+    if (as_diff && !kernel.builds_on.empty()) {
+      const KernelInfo& earlier = find_kernel(kernel.builds_on);
+      ui::title(fmt::format("From {} to {}", heading_of(earlier), heading_of(kernel)));
+      return ui::code_diff(("diff " + kernel.name).c_str(), text_of(earlier), text_of(kernel));
     }
+    if (kernel.is_a_users()) return ui::code(kernel.name.c_str(), text_of(kernel));
     const std::vector<std::string> names = files(heart);
     if (std::ranges::count(names, file_) == 0 || names.front() != main_file_) file_ = main_file_ = names.front();
     const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;

@@ -10,11 +10,13 @@ class SourceView {
  public:
   const cardiac::KernelInfo& shown(const Heart& heart) const;
   bool shows_the_running_kernel(const Heart& heart) const;
+  void choose(Heart& heart, const std::string& version);
   std::vector<Shortcut> shortcuts(Heart& heart);
   void draw(Heart& heart, ui::Rect where);
 
+  bool as_diff = false;
+
  private:
-  void choose(Heart& heart, const std::string& version);
   std::vector<std::string> files(const Heart& heart) const;
   void draw_buttons(Heart& heart);
 
@@ -22,7 +24,6 @@ class SourceView {
   std::string unavailable_;  // a version to show in its place
   std::string main_file_;
   std::string file_;
-  bool as_diff_ = false;
 };
 
 }  // namespace rotor::app::heart

@@ -2,10 +2,13 @@
 
 #include <ranges>
 
+#include "app/ui/charts.hpp"
 #include "app/ui/plots.hpp"
 #include "app/ui/widgets.hpp"
 #include "sim/cardiac/kernels/assignment/switches.hpp"
+#include "sim/cardiac/kernels/v5_options.hpp"
 #include "sim/cardiac/measure/benchmark.hpp"
+#include "support/csv.hpp"
 #include "support/units.hpp"
 
 namespace rotor::app::heart {
@@ -18,6 +21,7 @@ std::string what_changed(const Setup& before, const Setup& now, int n_before, in
   if (now.kernel != before.kernel) return now.kernel;
   if (now.precision != before.precision) return name_of(now.precision);
   if (ghosts_of(now) != std::string_view(ghosts_of(before))) return fmt::format("ghosts: {}", ghosts_of(now));
+  if (is_compensated(now) != is_compensated(before)) return is_compensated(now) ? "compensated" : "plain";
   if (copies_to_host(now) != copies_to_host(before)) return copies_to_host(now) ? "copy" : "no copy";
   return n != n_before ? "n = " + std::to_string(n) : "block";
 }
@@ -55,6 +59,7 @@ void SpeedMonitor::draw_figures(const Heart& heart) const {
   ui::figure(known(format_count(rate)), "cell updates a second", width);
   ImGui::SameLine();
   ui::figure(known(format_seconds(lane.seconds_per_step)), "a step", width);
+  if (lane.scenario().model) return;
   ui::figure(known(format_number(gigaflops(rate))), "Gflop/s", width);
   ui::tooltip("Counting 28 flops for a cell and step, as cardiacsim does");
   ImGui::SameLine();
@@ -63,7 +68,7 @@ void SpeedMonitor::draw_figures(const Heart& heart) const {
       "Counting 4 values for a cell and step, as cardiacsim does. A version that takes many steps a pass moves far "
       "fewer: see the roofline.");
   if (heart.snapshot().full_speed || rate == 0) return;
-  const double needed = heart.snapshot().pace / lane.run_state.scheme().dt * lane.seconds_per_step;
+  const double needed = heart.snapshot().pace / lane.run_state.dt() * lane.seconds_per_step;
   if (needed < 1)
     ui::note(fmt::format("This pace needs {:.2g}% of that, so the wave does not show it. F2 compares the versions.",
                          std::min(100 * needed, 99.0)),
@@ -71,6 +76,7 @@ void SpeedMonitor::draw_figures(const Heart& heart) const {
 }
 
 void SpeedMonitor::draw_plot(float height) const {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
   ui::heading("G cell updates a second, the last 30 s");
   ui::plot("speed", height, [&] {
     if (readings_.empty()) return;
@@ -98,6 +104,14 @@ void SpeedMonitor::draw_plot(float height) const {
       const ImVec2 offset{1, 1 + ui::px(24) * static_cast<float>(row)};
       ImPlot::Annotation(at, top, ui::as_vec4(ui::palette().control), offset, true, "%s", label.c_str());
     }
+  });
+  ui::offer_chart("speed", ui::drawn_since(corner), [&] {
+    std::string csv = csv_line("seconds", "cells_per_second", "change");
+    for (const auto& [at, speed] : readings_) {
+      const auto mark = std::ranges::find(marks_, at, &Mark::at);
+      csv += csv_line(at, 1e9 * speed, mark != marks_.end() ? mark->label : "");
+    }
+    return csv;
   });
 }
 

@@ -7,7 +7,8 @@
 
 namespace rotor::app::heart {
 
-// The paths of spiral tips, found by joining each tip to the nearest like one of the frame before.
+// The paths of spiral tips, found by joining each tip to the nearest like one of the frame before. Times are
+// divided by the model's scale of time.
 class Trails {
  public:
   static constexpr double lifetime = 90;

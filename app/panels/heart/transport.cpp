@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/panels/heart/quantities.hpp"
 #include "app/shell/transport.hpp"
 #include "app/ui/widgets.hpp"
 #include "support/units.hpp"
@@ -56,6 +57,16 @@ void draw_timeline(Heart& heart) {
   }
 }
 
+void draw_stop_field(Heart& heart) {
+  std::optional<double> time = heart.snapshot().stop_at;
+  if (!ui::number_field("Stop at", time, "Pause at this time. If it has passed, go back to it", ui::px(96), "Stop at"))
+    return;
+  heart.client.post([time](cardiac::Session& session) {
+    if (time && *time < 0) refuse("Stop at: a time cannot be negative");
+    time && *time <= session.simulation().time() ? session.go_to(*time) : void(session.pacer().stop_at = time);
+  });
+}
+
 }  // namespace
 
 void draw_transport(Heart& heart, ui::Rect where) {
@@ -66,7 +77,9 @@ void draw_transport(Heart& heart, ui::Rect where) {
         {[&] { heart.rewind_by(-1); }, "To the previous checkpoint (←)"},
         {[&] { heart.toggle_running(); }, "Space"},
         {[&] { heart.single_step(); }, "One time step (N)"}};
-    transport.draw_buttons(88);
+    transport.draw_buttons(80);
+    draw_stop_field(heart);
+    ImGui::SameLine();
     draw_timeline(heart);
   });
 }
@@ -75,7 +88,9 @@ void draw_pace_controls(Heart& heart) {
   const bool full_speed = heart.snapshot().full_speed;
   double pace = heart.snapshot().pace;
   ImGui::BeginDisabled(full_speed);
-  if (ui::slider("Pace", pace, 1, 1000, fmt::format("{:.0f} time units/s", pace),
+  const cardiac::Scales& scales = heart.main().scenario().scales();
+  if (ui::slider("Pace", pace, scales.time, 1000 * scales.time,
+                 time_text(pace, scales) + (scales.time_unit.empty() ? " time units/s" : " a second"),
                  "Simulated time for each second (↑ ↓)", true)) {
     heart.client.post([pace](cardiac::Session& session) { session.pacer().pace = pace; });
   }

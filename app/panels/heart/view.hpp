@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
+#include <string>
 
 #include "app/ui/widget_rects.hpp"
 #include "sim/cardiac/model/shape.hpp"
@@ -13,6 +15,11 @@ struct Camera {
 
   cardiac::Point corner;
   double zoom = 1;
+  // How far it has gone around a volume, and up, in radians. The corner and the zoom then crop that picture.
+  double azimuth = 0;
+  double elevation = 0;
+
+  bool operator==(const Camera&) const = default;
 
   ImVec2 to_screen(cardiac::Point point, ui::Rect square) const {
     const ImVec2 share{static_cast<float>((point.x - corner.x) * zoom),
@@ -34,26 +41,43 @@ struct Camera {
   }
 };
 
-enum class Field { e, r, phase };
-enum class Tool { stimulate, scar, erase, pacemaker, probe };
+enum class Field { e, r, phase, variable, activation };
+enum class Tool { stimulate, scar, erase, pacemaker, probe, line };
+// What stands beside the tissue, unless the kernel tab is open.
+enum class Column { signals, equations, restitution };
 enum class Tab { tissue, model, kernel, output };
 // What fills the middle of the window while the kernel tab is open.
-enum class Stage { tissue, comparison, source, warp, race, speedups, shapes, roofline, cards };
+enum class Stage { tissue, comparison, source, warp, race, speedups, shapes, roofline, cards, check };
 
 // The lecturer's choices that do not concern the simulation.
 struct View {
   static constexpr double min_brush = 0.003, max_brush = 0.3;
+  static constexpr double min_cut = 0.02, max_cut = 0.98;
 
   Tab tab = Tab::tissue;
   Stage stage = Stage::tissue;
+  Column column = Column::signals;
   Field field = Field::e;
+  std::string variable;  // its full name, for Field::variable
   Camera camera;
   bool show_blocks = false;
   Tool tool = Tool::stimulate;
-  double brush = 0.03;  // its radius, as a share of the tissue's width
-  double pacemaker_period = 80;
+  double brush = 0.03;           // its radius, as a share of the tissue's width
+  double pacemaker_period = 80;  // times the model's scale of time
+
+  // These are for volumes.
+  bool see_through = false;
+  bool turns = false;
+  std::optional<cardiac::Point> cut_towards;  // the axis that points to the side which is taken away
+  double cut_depth = 0.5;                     // as a share of the box
 
   Stage shown_stage() const { return tab == Tab::kernel ? stage : Stage::tissue; }
+  bool shows(Column wanted) const { return tab != Tab::kernel && column == wanted; }
+  void show(Column wanted) {
+    column = wanted;
+    if (tab == Tab::kernel) tab = Tab::model;
+  }
+  void toggle_activation_map() { field = field == Field::activation ? Field::e : Field::activation; }
 };
 
 }  // namespace rotor::app::heart

@@ -49,7 +49,8 @@ TEST(HeartDisplay, TheTextureEqualsTheFieldThroughInterop) {
     HeartWindow window({.scenario = scenario});
     const std::string reason = window.panel().heart().client.no_interop_reason();
     SKIP_GPU_TEST_IF(reason, "CUDA-GL interop");
-    for (const auto& [kernel, n] : {std::pair{"v1", 203}, {"v4", 301}, {"v5", 517}, {"v5", 2049}}) {
+    for (const auto& [kernel, n] :
+         {std::pair{"v1", 203}, {"v4", 301}, {"v5", 203}, {"v5", 517}, {"v5", 2048}, {"v5", 2049}}) {
       expect_texture_to_equal_field(window, kernel, n);
       EXPECT_TRUE(window.panel().heart().client.picture()->format.shared);
     }

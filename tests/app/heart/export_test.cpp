@@ -15,7 +15,9 @@ std::string contents(const fs::path& path) { return read_file(path, 50'000'000);
 
 double time_noted_in(const fs::path& png) {
   const std::string bytes = contents(png), key = "Simulated time";
-  return std::stod(bytes.substr(bytes.find(key) + key.size() + 5, 20));
+  // The checksum that follows the text may look like more digits. The chunk's length ends 4 bytes before its key.
+  const std::size_t start = bytes.find(key), length = static_cast<unsigned char>(bytes.at(start - 5));
+  return std::stod(bytes.substr(start, length).substr(key.size() + 5));
 }
 
 fs::path save_with(HeartWindow& window, const std::string& button) {
@@ -96,7 +98,8 @@ TEST(HeartExport, StateScenarioAndTracesOpenAgain) {
   const double time = window.time();
   window.click("Export");
   const fs::path state = save_with(window, "Save state");
-  EXPECT_TRUE(read_scenario_file(save_with(window, "Save scenario")) == window.lane().scenario());
+  window.click("Save scenario");
+  EXPECT_TRUE(read_scenario_file(save_with(window, "Save##prompt")) == window.lane().scenario());
   const std::string csv = contents(save_with(window, "Save traces"));
   EXPECT_THAT(csv, testing::StartsWith("time,ecg,tips,probe1_e"));
   EXPECT_GT(std::ranges::count(csv, '\n'), 10);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/panels/heart/heart_panel.hpp"
+#include "sim/cardiac/model/cell_model.hpp"
 #include "tests/app/window_driver.hpp"
 
 namespace rotor::test {
@@ -35,10 +36,39 @@ class HeartWindow : public WindowDriver {
     until([&] { return time() >= end; });
   }
 
+  // The run stops itself, since a key would come later the slower the frames are.
+  void play_and_pause_at(double end) {
+    panel().heart().client.post([end](cardiac::Session& session) {
+      if (session.simulation().time() >= end) return session.go_to(end);
+      session.pacer().stop_at = end;
+      session.set_running(true);
+    });
+    until([&] { return panel().heart().client.has_seen_commands() && !snapshot().running; });
+    panel().heart().client.post([](cardiac::Session& session) { session.pacer().stop_at.reset(); });
+    settle();
+  }
+
+  void run_for(double span) { play_and_pause_at(time() + span); }
+
   void open_quiet_tissue_and_pause() {
     drop(home().write("quiet.toml", quiet_toml));
     until([&] { return lane().scenario().title == "Quiet"; });
     pause();
+  }
+
+  std::string equations() { return cardiac::equations_of(lane().scenario()); }
+
+  // Clicks into the equations, types them anew with one change, and applies them.
+  void rewrite_equations(const std::string& old, const std::string& with) {
+    std::string text = equations();
+    text.replace(text.find(old), old.size(), with);
+    click("Code", {0.5F, 0.1F});
+    until([] { return ImGui::GetIO().WantTextInput; });
+    press(ImGuiMod_Ctrl | ImGuiKey_A);
+    ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
+    frames(2);
+    press(ImGuiMod_Ctrl | ImGuiKey_Enter);
+    until([&] { return !panel().editor().busy() && !ImGui::GetIO().WantTextInput; });
   }
 
   // The session's own field, copied on its thread.

@@ -24,15 +24,14 @@ TEST(HeartTools, AClickFromTheDesktopStartsAWaveThere) {
   window.open_quiet_tissue_and_pause();
   window.use_desktop_pointer();
   int left = 0, top = 0;
-  glfwGetWindowPos(window.application().window().handle(), &left, &top);
+  glfwGetWindowPos(glfwGetCurrentContext(), &left, &top);
   const ImVec2 at = window.point_in(tissue, {0.25F, 0.7F});
-  const std::string click = fmt::format("xdotool mousemove {:.0f} {:.0f} sleep 0.1 click 1", left + at.x, top + at.y);
+  // A pointer that is already there would not be seen to move.
+  const std::string click =
+      fmt::format("xdotool mousemove 5 5 mousemove {:.0f} {:.0f} sleep 0.1 click 1", left + at.x, top + at.y);
   ASSERT_EQ(std::system(click.c_str()), 0);  // NOLINT(bugprone-command-processor): only numbers go in
   window.until([&] { return !excited_cells(window.field()).empty(); });
-  window.click("Pace", {0.2F, 0.5F});
-  window.click("Play");
-  window.run_until(window.time() + 5);
-  window.pause();
+  window.run_for(5);
 
   const auto cells = excited_cells(window.field());
   EXPECT_GT(cells.size(), 60) << "the wave has not spread";

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "app/panels/heart/charts.hpp"
+#include "app/panels/heart/overlays.hpp"
 #include "app/panels/heart/warp/pictures.hpp"
 #include "app/ui/widgets.hpp"
 
@@ -54,7 +55,8 @@ std::string cost_of(const TracedAccess& access) {
                      100 * std::ssize(wanted) * access.bytes / access.sectors / emulator::sector_bytes);
 }
 
-void draw_map(const LaunchTrace& launch, const TracedAccess& access, Area area, ui::Rect room, float caption_size) {
+void draw_map(const LaunchTrace& launch, const TracedAccess& access, Area area, ui::Rect room, float caption_size,
+              int ringed_lane) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const ui::Palette& colours = ui::palette();
   const bool loads = access.kind == emulator::Access::Kind::load;
@@ -97,11 +99,16 @@ void draw_map(const LaunchTrace& launch, const TracedAccess& access, Area area, 
     const ui::Rect sector = box_of(cells_moved(launch, access, lane), gap / 2);
     list.AddRect(sector.min, sector.max, colours.accent, gap, 0, std::max(gap, ui::px(2)));
   });
+  if (ringed_lane < 0 || !emulator::has_lane(access.lanes, ringed_lane)) return;
+  const auto [array, x, y] = launch.cell_of(access, ringed_lane);
+  draw_ring(list, box_of({x, y, x + 1, y + 1}, 0).centre(), std::max(0.7F * side, ui::px(8)), colours.danger,
+            ui::px(4));
 }
 
 }  // namespace
 
-void draw_accesses(const LaunchTrace& launch, const emulator::LineStep& step) {
+void draw_accesses(const LaunchTrace& launch, const emulator::LineStep& step, int ringed_lane,
+                   std::optional<emulator::Address> ringed_address) {
   const std::vector<TracedAccess>& accesses = step.accesses;
   if (accesses.empty()) {
     const ui::FontScope large(ui::Face::regular, ui::large_text);
@@ -147,8 +154,9 @@ void draw_accesses(const LaunchTrace& launch, const emulator::LineStep& step) {
     const std::div_t place = std::div(i, columns);
     const ImVec2 corner =
         room.min + (size + spacing) * ImVec2(static_cast<float>(place.rem), static_cast<float>(place.quot));
+    const bool ringed = ringed_lane >= 0 && (!ringed_address || accesses[i].addresses[ringed_lane] == ringed_address);
     draw_map(launch, accesses[i], together ? common : extent_of(launch, accesses[i]), {corner, corner + size},
-             std::min(caption, size.x / 15));
+             std::min(caption, size.x / 15), ringed ? ringed_lane : -1);
   }
 }
 

@@ -7,12 +7,12 @@ namespace rotor::app::heart {
 namespace {
 using cardiac::AccessCounts;
 
-struct Column {
+struct CountColumn {
   const char *heading, *unit;
   double (*value)(const AccessCounts&);
 };
 
-constexpr std::array<Column, 6> columns{{
+constexpr std::array<CountColumn, 6> columns{{
     {"Launches", "a step", [](const AccessCounts& c) { return c.per_step(c.total.launches); }},
     {"Loads", "global", [](const AccessCounts& c) { return c.per_update(c.total.global_loads.values); }},
     {"Stores", "global", [](const AccessCounts& c) { return c.per_update(c.total.global_stores.values); }},
@@ -31,9 +31,11 @@ constexpr std::array<Column, 6> columns{{
 void draw_count_table(std::span<const std::pair<std::string, AccessCounts>> versions, const cardiac::Setup& setup) {
   if (versions.empty()) return;
   ui::title("What one cell costs in one step");
-  ui::text(fmt::format("Counted by the emulator on {0} × {0} cells in {1}, with blocks of {2}; v4t has its own.",
-                       versions.front().second.n, name_of(setup.precision), cardiac::block_options.name_in(setup)),
-           ui::palette().muted);
+  ui::text(
+      fmt::format(
+          "Counted by the emulator on {0} × {0} cells in {1}, with blocks of {2}; a tile of a fixed size has its own.",
+          versions.front().second.n, name_of(setup.precision), cardiac::block_options.name_in(setup)),
+      ui::palette().muted);
   const ui::Rect room = take_the_rest();
   ui::name_widget("Counts");
   ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -44,7 +46,7 @@ void draw_count_table(std::span<const std::pair<std::string, AccessCounts>> vers
   for (std::size_t row = 0; row < versions.size(); ++row)
     ui::draw_label(list, versions[row].first, {room.min.x, middle_of(row)}, {0, 0.5F}, size, ui::palette().accent);
   float left = room.min.x + cell.x / 2;
-  for (const Column& column : columns) {
+  for (const CountColumn& column : columns) {
     const ImVec2 heading{left + ui::px(12), room.min.y + 0.6F * cell.y};
     ui::draw_label(list, column.heading, heading, {0, 1}, 0.8F * size, ui::palette().text);
     ui::draw_label(list, column.unit, heading, {0, 0}, 0.55F * size, ui::palette().muted, 0, ui::Face::regular);

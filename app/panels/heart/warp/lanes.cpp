@@ -3,7 +3,7 @@
 
 namespace rotor::app::heart {
 
-void draw_lanes(const emulator::LineStep& step) {
+void draw_lanes(const emulator::LineStep& step, int ringed_lane) {
   struct State {
     emulator::LaneMask lanes;
     const char* words;
@@ -35,6 +35,8 @@ void draw_lanes(const emulator::LineStep& step) {
       const ui::Rect box{at + ImVec2(pitch * static_cast<float>(lane), 0),
                          at + ImVec2(pitch * static_cast<float>(lane + 1) - ui::px(3), height)};
       list.AddRectFilled(box.min, box.max, state.colour, ui::px(5));
+      if (lane == ringed_lane)
+        list.AddRect(box.min - ui::px(2, 2), box.max + ui::px(2, 2), colours.danger, ui::px(6), 0, ui::px(5));
       ui::draw_label(list, std::to_string(lane), box.centre(), {0.5F, 0.5F}, std::min(0.6F * pitch, ui::px(22)),
                      state.ink);
     });
