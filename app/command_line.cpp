@@ -1,6 +1,7 @@
 #include "app/command_line.hpp"
 
 #include "app/commands/commands.hpp"
+#include "app/commands/psys_options.hpp"
 #include "app/register_kernels.hpp"
 #include "support/error.hpp"
 
@@ -19,9 +20,16 @@ int run_command_line(const std::vector<std::string>& arguments, std::ostream& ou
     rotor.set_version_flag("--version", "rotor " ROTOR_VERSION);
     rotor.require_subcommand(0, 1);
     add_window_command(rotor, console);
+    add_serve_command(rotor, console);
     add_sim_command(rotor, console);
     add_psys_command(rotor, console);
-    add_psys_bench_command(add_bench_command(rotor, console), console);
+    add_cell_command(rotor, console);
+    CLI::App& bench = add_bench_command(rotor, console);
+    add_psys_bench_command(bench, console);
+    add_model_bench_commands(bench, console);
+    add_cell_bench_command(bench, console);
+    add_volume_bench_command(bench, console);
+    add_check_command(rotor, console);
     add_improve_command(rotor, console);
     add_flow_command(rotor, console);
     add_info_command(rotor, console);
@@ -33,6 +41,8 @@ int run_command_line(const std::vector<std::string>& arguments, std::ostream& ou
     return rotor.exit(help, out, err);
   } catch (const CLI::ParseError& error) {
     return fail(2, error.what());
+  } catch (const ReportedFailure& failure) {
+    return failure.status;
   } catch (const InputError& error) {
     return fail(2, error.what());
   } catch (const std::exception& error) {

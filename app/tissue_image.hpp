@@ -5,7 +5,7 @@
 
 namespace rotor::app {
 
-// E at a pixel a cell, coloured on the CPU, so it needs no display.
+// The potential at a pixel a cell, coloured on the CPU, so it needs no display.
 render::Image tissue_image(cardiac::Simulation& simulation);
 
 // What a picture of a run carries with it: the time, the parameters, and the scenario that repeats it.

@@ -13,16 +13,28 @@ struct Console {
   bool err_is_terminal = false;
 };
 
+// A failure that the command has told of already.
+struct ReportedFailure : std::exception {
+  explicit ReportedFailure(int exit_status = 1) : status(exit_status) {}
+
+  int status;
+};
+
 // Each adds one command, which does its work in its callback and throws to fail.
 void add_window_command(CLI::App& rotor, const Console& console);
+void add_serve_command(CLI::App& rotor, const Console& console);
 void add_sim_command(CLI::App& rotor, const Console& console);
 CLI::App& add_bench_command(CLI::App& rotor, const Console& console);
 void add_window_bench(CLI::App& bench, const Console& console);
 void add_rounding_bench(CLI::App& bench, const Console& console);
 void add_counts_bench(CLI::App& bench, const Console& console);
+void add_check_command(CLI::App& rotor, const Console& console);
 void add_improve_command(CLI::App& rotor, const Console& console);
 void add_flow_command(CLI::App& rotor, const Console& console);
 void add_info_command(CLI::App& rotor, const Console& console);
+void add_cell_command(CLI::App& rotor, const Console& console);
+void add_cell_bench_command(CLI::App& bench, const Console& console);
+void add_volume_bench_command(CLI::App& bench, const Console& console);
 void add_psys_command(CLI::App& rotor, const Console& console);
 void add_psys_bench_command(CLI::App& bench, const Console& console);
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/commands/commands.hpp"
-#include "app/shell/window.hpp"
+#include "app/shell/desktop_window.hpp"
 #include "render/shared_texture.hpp"
 #include "sim/cardiac/kernels/kernel_table.hpp"
 #include "sim/cardiac/kernels/kernels.hpp"
@@ -37,7 +37,7 @@ void report(const Console& console) {
   line("Kernel", fmt::format("auto is {}", cardiac::find_kernel("auto").name));
   if (gpu.available()) line("Dataflow", describe_dataflow(gpu));
   try {
-    const Window hidden(WindowSize{64, 64}, false);
+    const DesktopWindow hidden(WindowSize{64, 64}, false);
     line("OpenGL", fmt::format("{}, {}", reinterpret_cast<const char*>(glGetString(GL_RENDERER)),
                                reinterpret_cast<const char*>(glGetString(GL_VERSION))));
     const std::string reason =

@@ -12,7 +12,9 @@ void Exports::save(const std::string& name, std::function<std::string()> encode)
 
 void Exports::save_in(const fs::path& folder, const std::string& name, std::function<std::string()> encode) {
   run_in(folder, [this, name, encode = std::move(encode)](const fs::path& existing) {
-    notices_.info("Saved " + write_new_file(existing / name, encode()).string());
+    const fs::path file = write_new_file(existing / name, encode());
+    announce(file);
+    notices_.info("Saved " + file.string());
   });
 }
 

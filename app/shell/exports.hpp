@@ -6,6 +6,7 @@
 #include "app/shell/notices.hpp"
 #include "app/shell/settings.hpp"
 #include "render/image.hpp"
+#include "support/synchronized.hpp"
 #include "support/worker.hpp"
 
 namespace rotor::app {
@@ -24,6 +25,11 @@ class Exports {
   // For anything else. The job is given the export folder, which exists; what it throws becomes a notice.
   using Job = std::function<void(const std::filesystem::path& folder)>;
   void run(Job job) { run_in(settings_.export_folder, std::move(job)); }
+  // For a job that has saved a file by itself. A browser that presents downloads these.
+  void announce(const std::filesystem::path& file) {
+    saved_.with([&](auto& files) { files.push_back(file); });
+  }
+  std::vector<std::filesystem::path> take_saved() { return saved_.exchange({}); }
   int unfinished() const { return worker_.unfinished(); }
 
  private:
@@ -31,6 +37,7 @@ class Exports {
 
   const Settings& settings_;
   Notices& notices_;
+  Synchronized<std::vector<std::filesystem::path>> saved_;
   Worker worker_{[this](const std::string& error) { notices_.error(error); }};
 };
 

@@ -56,14 +56,22 @@ std::optional<fs::path> OpenDialog::draw_entries() {
   return clicked;
 }
 
-std::optional<fs::path> OpenDialog::draw() {
+std::optional<fs::path> OpenDialog::draw(const std::function<void()>& upload) {
   if (std::exchange(opening_, false)) ImGui::OpenPopup("open");
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   ImGui::SetNextWindowPos(screen / 2, ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::SetNextWindowSize({std::min(ui::px(900), screen.x * 0.9F), screen.y * 0.7F});
   if (!ImGui::BeginPopupModal("open", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove)) return {};
 
-  ui::title("Open");
+  ui::title(upload ? "Open a file on the server" : "Open");
+  if (upload) {
+    const float width = ui::px(260);
+    ImGui::SameLine(ImGui::GetWindowWidth() - ImGui::GetStyle().WindowPadding.x - width);
+    if (ui::button("From this computer…", "Send a file from the one that the browser runs on", {width, true})) {
+      upload();
+      ImGui::CloseCurrentPopup();
+    }
+  }
   std::optional<fs::path> chosen;
   if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
   if (ui::text_field("Path", typed_, "Type a file or folder and press Enter")) chosen = folder_ / expand_home(typed_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,7 +13,8 @@ class OpenDialog {
  public:
   void show(const std::filesystem::path& first_folder, std::vector<std::string> extensions);
   // Returns the file in the frame in which it is chosen.
-  std::optional<std::filesystem::path> draw();
+  // With `upload`, a button calls that to ask for a file of the presenter's own computer.
+  std::optional<std::filesystem::path> draw(const std::function<void()>& upload);
 
  private:
   struct Entry {

@@ -2,11 +2,19 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "app/lecture/controls.hpp"
+#include "app/shell/chart_export.hpp"
 #include "app/shell/exports.hpp"
+#include "app/shell/prompt.hpp"
 #include "app/ui/widget_rects.hpp"
+
+namespace rotor::check {
+struct Result;
+}
 
 namespace rotor::app {
 
@@ -17,7 +25,12 @@ struct Services {
   Exports exports{settings, notices};
   bool presenting = false;  // full screen: draw what the class should see, and no controls
   double frames_a_second = 0;
+  bool has_caption = false;  // of a lecture, which takes the place of a panel's own
   bool wants_open_dialog = false;
+  std::vector<std::filesystem::path> files_to_open;
+  std::optional<Prompt> prompt;
+  ChartExport charts;
+  std::shared_ptr<const check::Result> users_version;  // the one that is chosen of the open .cu file, if there is one
 
   // Parts of the screen to save as PNGs when this frame has been drawn. Names have no extension.
   struct ScreenExport {
@@ -25,6 +38,10 @@ struct Services {
     std::string name;
   };
   std::vector<ScreenExport> screen_exports;
+  bool frame_is_read = false;  // whole, as for --screenshot
+
+  bool frame_is_saved() const { return frame_is_read || is_exported(); }
+  bool is_exported() const { return !screen_exports.empty() || charts.is_saving_frame(); }
 };
 
 struct Shortcut {
@@ -64,6 +81,9 @@ class Panel {
     std::function<void(bool was_in_front)> action;
   };
   virtual std::vector<GlobalShortcut> global_shortcuts() { return {}; }
+  // What the cues of a lecture can set.
+  virtual lecture::Controls cue_controls() { return {}; }
+
   virtual std::string status() const = 0;
   // What --frames prints at the end.
   virtual std::string summary() const { return status(); }

@@ -6,6 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <simdutf.h>
 #include "app/shell/settings_merge.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -18,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 const JsonFormat format{{"settings file"}};
-constexpr std::size_t max_file_bytes = 16'000;
+constexpr std::size_t max_file_bytes = 16'000, max_recent_files = 8, max_recent_name_bytes = 300;
 
 // Calls visit(key, member) for each stored setting.
 template <class AnySettings, class Visit>
@@ -26,6 +27,7 @@ void for_each_setting(AnySettings& settings, Visit visit) {
   visit("colour_map", settings.colour_map);
   visit("dark", settings.dark);
   visit("export_folder", settings.export_folder);
+  visit("recent_files", settings.recent_files);
   visit("show_tips", settings.show_tips);
   visit("show_trails", settings.show_trails);
   visit("ui_size", settings.ui_size);
@@ -34,6 +36,9 @@ void for_each_setting(AnySettings& settings, Visit visit) {
 void read(const JsonNode& node, bool& value) { value = node.boolean(); }
 void read(const JsonNode& node, double& value) { value = node.number(); }
 void read(const JsonNode& node, std::string& value) { value = node.text(max_file_bytes); }
+void read(const JsonNode& node, std::vector<std::string>& values) {
+  values = node.list(0, max_recent_files, [](const JsonNode& item) { return item.text(max_file_bytes); });
+}
 
 Settings parse(const std::string& text, Settings settings) {
   return format.read(text, "the settings", [&](const JsonNode& file) {
@@ -66,6 +71,15 @@ class FolderLock {
 };
 
 }  // namespace
+
+void Settings::add_recent_file(const fs::path& file) {
+  const std::string name = absolute(file).lexically_normal();
+  // The settings file could not hold it.
+  if (name.size() > max_recent_name_bytes || !simdutf::validate_utf8(name.data(), name.size())) return;
+  std::erase(recent_files, name);
+  recent_files.insert(recent_files.begin(), name);
+  recent_files.resize(std::min(recent_files.size(), max_recent_files));
+}
 
 fs::path settings_path() {
   return folder_from("XDG_CONFIG_HOME", folder_from("HOME", ".") / ".config") / "rotor" / "settings.json";

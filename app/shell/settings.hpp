@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 namespace rotor::app {
 
@@ -15,6 +16,9 @@ struct Settings {
   std::string export_folder;
   bool show_tips = true;
   bool show_trails = true;
+  std::vector<std::string> recent_files;  // the latest first
+
+  void add_recent_file(const std::filesystem::path& file);
 
   bool operator==(const Settings&) const = default;
 };

@@ -43,7 +43,7 @@ void draw_help(bool& open, const std::string& panel_title, std::span<const Short
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
   ImGui::Begin("help", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
   ImGui::PopStyleVar();
-  const ImVec2 size{std::min(ui::px(1400), screen.x * 0.96F), std::min(ui::px(700), screen.y * 0.96F)};
+  const ImVec2 size{std::min(ui::px(1400), screen.x * 0.96F), std::min(ui::px(760), screen.y * 0.96F)};
   ui::Rect right{(screen - size) / 2, (screen + size) / 2};
   const ui::Rect left = ui::cut_left(right, size.x * 0.53F);
   ui::card("panel", left, [&] {

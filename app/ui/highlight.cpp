@@ -15,8 +15,8 @@ ImU32 colour_of(std::string_view token) {
       "auto",   "bool",     "break",    "class",    "const",  "constexpr", "continue",  "double", "else",
       "extern", "float",    "for",      "if",       "inline", "int",       "namespace", "return", "static",
       "struct", "template", "typename", "unsigned", "using",  "void",      "while"};
-  static const std::set<std::string_view> cuda_words{"blockDim",  "blockIdx",      "gridDim",
-                                                     "threadIdx", "block_barrier", "this_grid"};
+  static const std::set<std::string_view> cuda_words{"blockDim",      "blockIdx",  "gridDim", "threadIdx",
+                                                     "block_barrier", "this_grid", "dot"};
   if (token.starts_with("//")) return palette().good;
   if (token.starts_with('#')) return palette().muted;
   if (token.starts_with("__") || token.starts_with("task") || cuda_words.contains(token)) return palette().accent;
@@ -42,10 +42,13 @@ std::size_t length_of_call(std::string_view text) {
 
 void draw_highlighted(std::string_view line, ImVec2 at, float size) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
+  // A task's pragma has clauses to pick out.
+  constexpr std::string_view pragma = "#pragma omp ";
   while (!line.empty()) {
     const bool to_the_end = line.starts_with("//") || line.starts_with('#');
     const auto word_length = static_cast<std::size_t>(std::ranges::find_if_not(line, is_word_letter) - line.begin());
     std::string_view token = line.substr(0, to_the_end ? line.size() : std::max<std::size_t>(word_length, 1));
+    if (token.starts_with(pragma) && token.substr(pragma.size()).starts_with("task")) token = pragma;
     ImU32 colour = colour_of(token);
     if (colour_of_clause(token) != 0 && line.substr(token.size()).starts_with('(')) {
       colour = colour_of_clause(token);

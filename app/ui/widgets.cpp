@@ -8,34 +8,10 @@
 namespace rotor::app::ui {
 namespace {
 
-float width_of(std::string_view words) { return ImGui::CalcTextSize(begin_of(words), end_of(words), true).x; }
-float resolve(float width) { return width < 0 ? std::max(ImGui::GetContentRegionAvail().x, 1.0F) : width; }
-
 void plain(std::string_view words, ImU32 colour) {
   ImGui::PushStyleColor(ImGuiCol_Text, colour != 0 ? colour : palette().text);
   ImGui::TextUnformatted(begin_of(words), end_of(words));
   ImGui::PopStyleColor();
-}
-
-// Writes on the bar that was just drawn, and returns whether both texts fit.
-bool label_bar(std::string_view left, std::string_view right) {
-  const Rect bar{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
-  const float margin = ImGui::GetStyle().FramePadding.x, middle = bar.centre().y, size = ImGui::GetFontSize();
-  const ImU32 colour = ImGui::GetColorU32(ImGuiCol_Text);
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  draw_label(list, left, {bar.min.x + margin, middle}, {0, 0.5F}, size, colour, 0, Face::regular);
-  draw_label(list, right, {bar.max.x - margin, middle}, {1, 0.5F}, size, colour);
-  return width_of(left) + width_of(right) + 2 * margin <= bar.size().x;
-}
-
-void fill_bar(double fraction) {
-  const Rect bar{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
-  const float end = std::lerp(bar.min.x, bar.max.x, static_cast<float>(std::clamp(fraction, 0.0, 1.0)));
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.PushClipRect(bar.min, {end, bar.max.y}, true);
-  list.AddRectFilled(bar.min, bar.max, ImGui::GetColorU32(with_alpha(palette().accent, 0.36F)),
-                     ImGui::GetStyle().FrameRounding);
-  list.PopClipRect();
 }
 
 }  // namespace
@@ -81,6 +57,9 @@ void tooltip(std::string_view words) {
   ImGui::EndTooltip();
 }
 
+float width_of(std::string_view words) { return ImGui::CalcTextSize(begin_of(words), end_of(words), true).x; }
+float resolve_width(float width) { return width < 0 ? std::max(ImGui::GetContentRegionAvail().x, 1.0F) : width; }
+
 float share_of_row(int count) {
   const float room = ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x * static_cast<float>(count - 1);
   return std::max(std::floor(room / static_cast<float>(count)), 1.0F);
@@ -97,7 +76,7 @@ bool button(const std::string& label, std::string_view tip, const ButtonStyle& s
   // A button of a set width may spend its padding on its label.
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {style.width != 0 ? 0 : padding.x, padding.y});
-  const bool clicked = ImGui::Button(label.c_str(), {resolve(style.width), 0});
+  const bool clicked = ImGui::Button(label.c_str(), {resolve_width(style.width), 0});
   ImGui::PopStyleVar();
   ImGui::PopStyleColor(style.selected ? 4 : 0);
   ImGui::EndDisabled();
@@ -137,41 +116,13 @@ bool checkbox(const std::string& label, bool& value, std::string_view tip) {
   return changed;
 }
 
-bool slider(const std::string& label, double& value, double low, double high, std::string_view shown,
-            std::string_view tip, bool logarithmic, float width) {
-  const auto warp = [&](double x) { return logarithmic ? std::log(x) : x; };
-  float share = static_cast<float>((warp(value) - warp(low)) / (warp(high) - warp(low)));
-  ImGui::SetNextItemWidth(resolve(width));
-  ImGui::PushStyleColor(ImGuiCol_SliderGrab, 0U);
-  ImGui::PushStyleColor(ImGuiCol_SliderGrabActive, 0U);
-  const bool changed = ImGui::SliderFloat(("##" + label).c_str(), &share, 0, 1, "",
-                                          ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
-  ImGui::PopStyleColor(2);
-  if (changed) {
-    const double warped = std::lerp(warp(low), warp(high), share);
-    value = std::clamp(logarithmic ? std::exp(warped) : warped, low, high);
-  }
-  fill_bar(share);
-  name_widget(label, label_bar(std::string_view(label).substr(0, label.find("##")), shown));
-  tooltip(tip);
-  return changed;
-}
-
 bool text_field(const std::string& name, std::string& value, std::string_view tip, float width) {
-  ImGui::SetNextItemWidth(resolve(width));
+  ImGui::SetNextItemWidth(resolve_width(width));
   const bool entered = ImGui::InputText(("##" + name).c_str(), &value,
                                         ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   name_widget(name);
   tooltip(tip);
   return entered;
-}
-
-void progress_bar(double fraction, std::string_view words, float width) {
-  ImGui::Dummy({resolve(width), ImGui::GetFrameHeight()});
-  ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), palette().control,
-                                            ImGui::GetStyle().FrameRounding);
-  fill_bar(fraction);
-  label_bar(words, {});
 }
 
 }  // namespace rotor::app::ui

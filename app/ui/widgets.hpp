@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include <optional>
 #include "app/ui/layout.hpp"
 #include "app/ui/lettering.hpp"
 
@@ -26,6 +27,9 @@ void tooltip(std::string_view words);
 // The width of one of `count` items that share a row.
 float share_of_row(int count);
 inline constexpr float whole_row = -1;
+float resolve_width(float width);
+// Of a label in the present font.
+float width_of(std::string_view words);
 
 struct ButtonStyle {
   float width = 0;  // 0 fits the label
@@ -51,13 +55,27 @@ bool choose_one(std::initializer_list<Choice> choices, Enum& chosen, int columns
 
 bool checkbox(const std::string& label, bool& value, std::string_view tip);
 
-// A full-width bar with its label at the left and `shown` at the right. The value never leaves its range.
-bool slider(const std::string& label, double& value, double low, double high, std::string_view shown,
-            std::string_view tip, bool logarithmic = false, float width = whole_row);
+struct SliderTyping {
+  double unit = 1;  // what is shown and typed for a value of 1
+  bool may_leave_range = false;
+};
+struct SliderChange {
+  bool changed;
+  bool typed;  // and so is not to be rounded
+
+  explicit operator bool() const { return changed; }
+};
+// A full-width bar with its label at the left and `shown` at the right. A right, double or Ctrl click makes it a field.
+SliderChange slider(const std::string& label, double& value, double low, double high, std::string_view shown,
+                    std::string_view tip, bool logarithmic = false, float width = whole_row,
+                    const SliderTyping& typing = {});
 
 // Return true when the user has finished typing.
 bool number_field(const std::string& name, int& value, std::string_view tip, float width = whole_row,
                   std::string_view instead_of_zero = {});
+// Emptying it takes the value away.
+bool number_field(const std::string& name, std::optional<double>& value, std::string_view tip, float width,
+                  std::string_view instead_of_none);
 bool text_field(const std::string& name, std::string& value, std::string_view tip, float width = whole_row);
 
 void progress_bar(double fraction, std::string_view words, float width = whole_row);

@@ -8,6 +8,7 @@
 
 #include "app/panels/panels.hpp"
 #include "app/register_kernels.hpp"
+#include "app/shell/desktop_window.hpp"
 #include "sim/cardiac/files/scenario_file.hpp"
 #include "support/files.hpp"
 #include "tests/helpers/workers.hpp"
@@ -18,6 +19,7 @@ namespace fs = std::filesystem;
 WindowDriver::WindowDriver(const Start& start) {
   setenv("XDG_CONFIG_HOME", home_.path().c_str(), 1);
   setenv("XDG_DATA_HOME", home_.path().c_str(), 1);
+  unsetenv("XDG_CURRENT_DESKTOP");  // its file dialog is out of reach
   app::register_kernels();
   use_rotor_as_worker();
   if (!start.settings_file.empty()) {
@@ -25,11 +27,12 @@ WindowDriver::WindowDriver(const Start& start) {
     replace_file(app::settings_path(), start.settings_file);
   }
   cardiac::Session session(cardiac::load_scenario(start.scenario), start.setup);
-  application_ = std::make_unique<app::Application>(start.size, app::all_panels(session));
+  application_ =
+      std::make_unique<app::Application>(std::make_unique<app::DesktopWindow>(start.size), app::all_panels(session));
   application_->services().settings.export_folder = home_.path() / "exports";
 
   // Only this class moves the pointer, wherever the desktop's own may be.
-  GLFWwindow* const window = application_->window().handle();
+  GLFWwindow* const window = glfwGetCurrentContext();
   ImGui_ImplGlfw_CursorEnterCallback(window, GLFW_TRUE);
   glfwSetCursorEnterCallback(window, nullptr);
   glfwSetCursorPosCallback(window, nullptr);
@@ -41,9 +44,9 @@ void WindowDriver::frames(int count) {
   for (; count > 0; --count) application_->frame();
 }
 
-void WindowDriver::until(const std::function<bool()>& condition) {
+void WindowDriver::until(const std::function<bool()>& condition, double max_seconds) {
   for (const Stopwatch waited; !condition(); frames(1)) {
-    if (waited.seconds() > 60) throw std::runtime_error("the window never got there");
+    if (waited.seconds() > max_seconds) throw std::runtime_error("the window never got there");
   }
 }
 
@@ -93,7 +96,7 @@ std::vector<std::string> WindowDriver::clipped_widgets() const {
 }
 
 void WindowDriver::use_desktop_pointer() {
-  glfwSetCursorPosCallback(application_->window().handle(), ImGui_ImplGlfw_CursorPosCallback);
+  glfwSetCursorPosCallback(glfwGetCurrentContext(), ImGui_ImplGlfw_CursorPosCallback);
 }
 
 void WindowDriver::move_to(ImVec2 point) {
@@ -149,7 +152,7 @@ void WindowDriver::type_here(const std::string& text) {
 }
 
 void WindowDriver::resize(app::WindowSize size) {
-  glfwSetWindowSize(application_->window().handle(), size.width, size.height);
+  application_->window().resize(size);
   frames(2);
 }
 
@@ -159,7 +162,7 @@ void WindowDriver::drop(const fs::path& file) {
 }
 
 void WindowDriver::drop_without_waiting(const fs::path& file) {
-  GLFWwindow* const window = application_->window().handle();
+  GLFWwindow* const window = glfwGetCurrentContext();
   const GLFWdropfun dropped = glfwSetDropCallback(window, nullptr);
   glfwSetDropCallback(window, dropped);
   const char* path = file.c_str();

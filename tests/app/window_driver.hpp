@@ -25,8 +25,8 @@ class WindowDriver {
   const ScratchFolder& home() const { return home_; }
 
   void frames(int count);
-  // Draws frames until the condition holds, and throws if that takes over a minute.
-  void until(const std::function<bool()>& condition);
+  // Draws frames until the condition holds, and throws if that takes too long.
+  void until(const std::function<bool()>& condition, double max_seconds = 60);
   render::Image picture();
   // How many pixels of a widget have this colour.
   int pixels_of(ImU32 colour, const std::string& label);

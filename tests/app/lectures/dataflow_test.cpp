@@ -32,6 +32,7 @@ TEST(Lectures, Dataflow) {
   lecture.look("all-on-the-gpu");
 
   lecture.press(ImGuiKey_2);
+  lecture.click("GPU##Runs on");
   EXPECT_EQ(copies_in(settled(lecture)), 0);
   lecture.look("strips");
   lecture.click("Keep the parts' memories apart");
@@ -41,6 +42,7 @@ TEST(Lectures, Dataflow) {
   lecture.look("halos");
 
   lecture.press(ImGuiKey_3);
+  lecture.click("GPU##Runs on");
   EXPECT_EQ(settled(lecture).program, "cholesky");
   lecture.look("cholesky");
   lecture.click("1##Places");

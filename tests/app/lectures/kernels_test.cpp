@@ -37,8 +37,10 @@ TEST(Lectures, KernelSpeed) {
   lecture.click("Kernel");
   lecture.click(gpu ? "2048" : "512");
   lecture.press(ImGuiKey_F);
-  lecture.press(ImGuiKey_B);
-  for (const KernelInfo& kernel : offered_kernels()) choose_kernel(lecture, kernel);
+  lecture.press(ImGuiMod_Shift | ImGuiKey_B);
+  for (const KernelInfo& kernel : offered_kernels()) {
+    if (!kernel.is_a_users()) choose_kernel(lecture, kernel);  // an earlier test may have left some in the table
+  }
   if (gpu) choose_kernel(lecture, find_kernel("v5"));
   if (lecture.lane().kernel().is_emulated()) {
     choose_kernel(lecture, find_kernel("v4-emulated"));
@@ -68,7 +70,7 @@ TEST(Lectures, KernelSpeed) {
     choose_kernel(lecture, find_kernel("v5"));
   }
 
-  lecture.press(ImGuiKey_B);
+  lecture.press(ImGuiMod_Shift | ImGuiKey_B);
   lecture.click("Race");
   lecture.until([&] { return lecture.snapshot().racing() && lecture.snapshot().lanes[0].race_seconds > 0.2; });
   EXPECT_TRUE(lecture.shows("Tissue##rival"));
@@ -82,8 +84,9 @@ TEST(Lectures, KernelSpeed) {
   lecture.resize({1920, 1080});
   lecture.click("Save CSV");
   lecture.click("Save chart");
-  EXPECT_THAT(read_file(lecture.exported().at(0), 10'000), testing::HasSubstr("\nserial,f32,"));
-  EXPECT_GT(read_png(lecture.exported().at(1)).width, 900);
+  lecture.await_notice("roofline.svg");
+  EXPECT_THAT(read_file(lecture.exported().at(1), 10'000), testing::HasSubstr("\nserial,f32,"));
+  EXPECT_GT(read_png(lecture.exported().at(2)).width, 900);
 
   measure(lecture, "Block sweep");
   const std::vector<BenchResult> swept = lecture.panel().measurements().shapes()->results().results;

@@ -42,14 +42,29 @@ class Lecture : public HeartWindow {
     present(false);
   }
 
-  // Fast, yet slow enough for the traces.
   void hurry_until(double time) {
-    panel().heart().client.post([](cardiac::Session& session) { session.pacer().pace = 250; });
+    hurry();
     run_until(time);
+  }
+
+  void pause_at(double time) {
+    hurry();
+    play_and_pause_at(time);
+  }
+
+  void choose_scenario(ImGuiKey key, const std::string& title) {
+    press(key);
+    until([&] { return lane().scenario().title == title; });
   }
 
  private:
   static constexpr std::array<app::WindowSize, 2> sizes{{{1920, 1080}, {1280, 720}}};
+
+  // Fast, yet slow enough for the traces.
+  void hurry() {
+    panel().heart().client.post(
+        [](cardiac::Session& session) { session.pacer().pace = 250 * session.simulation().scenario().scales().time; });
+  }
 
   std::string name_;
   int looks_ = 0;

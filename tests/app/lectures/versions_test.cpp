@@ -82,7 +82,7 @@ TEST(Lectures, SteppingAWarp) {
   lecture.pause();
   lecture.click("Kernel");
   lecture.click("Warp");
-  lecture.press(ImGuiKey_B);
+  lecture.press(ImGuiMod_Shift | ImGuiKey_B);
   settled_step(lecture);
   const auto sectors_of_the_last_store = [&] {
     settled_step(lecture);
@@ -120,7 +120,7 @@ TEST(Lectures, SteppingAWarp) {
   lecture.look_with_and_without_controls("conflicts");
 
   // 200 cells are six blocks of 32 and a quarter.
-  lecture.press(ImGuiKey_B);
+  lecture.press(ImGuiMod_Shift | ImGuiKey_B);
   lecture.click("Block picker", {0.99F, 0.01F});
   EXPECT_EQ(std::popcount(settled_step(lecture).line->lanes.exited), 24);
   lecture.look("edge");

@@ -4,11 +4,6 @@
 namespace rotor::test {
 namespace {
 
-void choose_scenario(Lecture& lecture, ImGuiKey key, const std::string& title) {
-  lecture.press(key);
-  lecture.until([&] { return lecture.lane().scenario().title == title; });
-}
-
 bool is_quiet(Lecture& lecture) {
   lecture.press(ImGuiKey_Space);
   const double highest = cardiac::Diagnostics().norms(lecture.field()).max;
@@ -19,7 +14,7 @@ bool is_quiet(Lecture& lecture) {
 TEST(Lectures, SpiralWaves) {
   Lecture lecture("waves");
   lecture.present();
-  choose_scenario(lecture, ImGuiKey_1, "Normal beat");
+  lecture.choose_scenario(ImGuiKey_1, "Normal beat");
   lecture.hurry_until(260);
   EXPECT_EQ(lecture.lane().tip_scan.tip_count, 0);
   lecture.press(ImGuiKey_V);
@@ -28,17 +23,17 @@ TEST(Lectures, SpiralWaves) {
   lecture.press(ImGuiKey_V);
   EXPECT_EQ(lecture.panel().heart().view.field, app::heart::Field::e);
 
-  choose_scenario(lecture, ImGuiKey_2, "Early beat");
+  lecture.choose_scenario(ImGuiKey_2, "Early beat");
   lecture.hurry_until(200);
   EXPECT_GE(lecture.lane().tip_scan.tip_count, 1);
-  choose_scenario(lecture, ImGuiKey_3, "Stable spiral");
+  lecture.choose_scenario(ImGuiKey_3, "Stable spiral");
   lecture.hurry_until(150);
   lecture.press(ImGuiKey_V);
   lecture.press(ImGuiKey_V);
   lecture.look("phase");
   lecture.press(ImGuiKey_V);
 
-  choose_scenario(lecture, ImGuiKey_5, "Breakup");
+  lecture.choose_scenario(ImGuiKey_5, "Breakup");
   lecture.hurry_until(780);
   EXPECT_GT(lecture.lane().tip_scan.tip_count, 10);
   // Tips can be followed only if they move little between frames, however slow those are.
@@ -72,7 +67,7 @@ TEST(Lectures, SpiralWaves) {
   lecture.hurry_until(lecture.time() + 80);
   EXPECT_TRUE(is_quiet(lecture));
 
-  choose_scenario(lecture, ImGuiKey_7, "Anchored spiral");
+  lecture.choose_scenario(ImGuiKey_7, "Anchored spiral");
   lecture.hurry_until(200);
   EXPECT_FALSE(is_quiet(lecture));
   lecture.press(ImGuiKey_S);

@@ -61,6 +61,7 @@ TEST_F(HomeFolder, ExportsGoThere) {
   window.click("Export");
   window.type("Export folder", "~/slides");
   window.click("Save scenario");
+  window.click("Save##prompt");
   window.await_notice("Saved");
   EXPECT_TRUE(fs::exists(window.home().path() / "slides/stable-spiral.toml"));
 }

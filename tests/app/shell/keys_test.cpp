@@ -109,8 +109,10 @@ TEST(Keys, TheToolIsNamedWhilePresenting) {
 TEST(Keys, PSavesWhatIsInFront) {
   test::HeartWindow window;
   window.click("Kernel");
-  for (const char* stage : {"Source", "Race", "Speed-ups"}) {
+  const std::string kernel = window.lane().setup.kernel;
+  for (const std::string stage : {"Source", "Race", "Speed-ups"}) {
     window.click(stage);
+    window.until([&] { return window.panel().heart().client.snapshot().racing() == (stage == "Race"); });
     window.frames(5);
     window.press(ImGuiKey_P);
   }
@@ -118,7 +120,7 @@ TEST(Keys, PSavesWhatIsInFront) {
   ASSERT_EQ(files.size(), 3);
   EXPECT_EQ(files[0].filename(), "chart.png");
   EXPECT_EQ(files[1].filename(), "race.png");
-  EXPECT_EQ(files[2].filename(), "source-" + window.lane().setup.kernel + ".png");
+  EXPECT_EQ(files[2].filename(), "source-" + kernel + ".png");
   EXPECT_GT(test::read_png(files[1]).width, 1.4 * test::read_png(files[1]).height);
   EXPECT_FALSE(window.application().services().presenting);
 }
