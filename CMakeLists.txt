@@ -13,6 +13,8 @@ endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Most of the time goes on headers and their templates; see rotor_group_by_folder.
+set(CMAKE_UNITY_BUILD ON)
 
 if(ROTOR_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
@@ -46,29 +48,44 @@ endif()
 rotor_library(emulator sim/emulator)
 target_link_libraries(rotor_emulator PUBLIC rotor_support PRIVATE hwy::hwy)
 
+rotor_library(cell sim/cell)
+target_link_libraries(rotor_cell PUBLIC rotor_gpu PRIVATE hwy::hwy)
+
 rotor_library(cardiac sim/cardiac)
-target_link_libraries(rotor_cardiac PUBLIC rotor_gpu rotor_emulator glm::glm-header-only
-                      PRIVATE hwy::hwy tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
+target_link_libraries(rotor_cardiac PUBLIC rotor_gpu rotor_cell rotor_emulator glm::glm-header-only
+                      PRIVATE hwy::hwy tomlplusplus::tomlplusplus pugixml::pugixml simdutf::simdutf ZLIB::ZLIB)
+
+rotor_library(check sim/check)
+target_link_libraries(rotor_check PUBLIC rotor_cardiac)
+# Users' kernels are compiled with the nvcc that built Rotor, where that is still there.
+set_property(SOURCE sim/check/source/nvcc.cpp PROPERTY COMPILE_DEFINITIONS
+             ROTOR_NVCC="$<$<BOOL:${ROTOR_HAS_CUDA}>:${CMAKE_CUDA_COMPILER}>" ROTOR_NVCC_HOST_COMPILER="${CMAKE_CUDA_HOST_COMPILER}")
 
 rotor_library(membrane sim/membrane)
-target_link_libraries(rotor_membrane PUBLIC rotor_gpu)
+target_link_libraries(rotor_membrane PUBLIC rotor_gpu PRIVATE hwy::hwy)
+# Without fused multiply-adds, a seed draws the same populations on every processor.
+set_property(SOURCE sim/membrane/population/gpu_runner.cu PROPERTY COMPILE_OPTIONS --fmad=false)
+set_property(SOURCE sim/membrane/population/ensemble.cpp PROPERTY COMPILE_OPTIONS -ffp-contract=off)
 
 rotor_library(improve sim/improve)
-target_link_libraries(rotor_improve PUBLIC rotor_cardiac)
+target_link_libraries(rotor_improve PUBLIC rotor_check)
 
 include(cmake/flow.cmake)
 
 rotor_library(render render)
-target_link_libraries(rotor_render PUBLIC rotor_support OpenGL::GL glm::glm-header-only PRIVATE PNG::PNG ZLIB::ZLIB)
+target_link_libraries(rotor_render PUBLIC rotor_support OpenGL::GL glm::glm-header-only PRIVATE PNG::PNG ZLIB::ZLIB
+                      libjpeg-turbo::turbojpeg Freetype::Freetype simdutf::simdutf)
 if(ROTOR_HAS_CUDA)
   target_link_libraries(rotor_render PRIVATE rotor_cudart)
 endif()
 
 rotor_library(app app)
+rotor_compile_quickly(rotor_app -O1)
 target_compile_definitions(rotor_app PUBLIC IMGUI_DEFINE_MATH_OPERATORS GLFW_INCLUDE_NONE
                            PRIVATE ROTOR_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rotor_app PUBLIC rotor_cardiac rotor_membrane rotor_improve rotor_flow rotor_render
-                      implot::implot imgui::imgui glfw rotor_cli11)
+                      implot::implot imgui::imgui glfw rotor_cli11 PRIVATE tomlplusplus::tomlplusplus simdutf::simdutf)
+target_include_directories(rotor_app SYSTEM PRIVATE ${BEAST_INCLUDE_DIR} ${EGL_INCLUDE_DIR})
 
 add_executable(rotor app/main.cpp)
 rotor_warnings(rotor)

@@ -8,15 +8,22 @@ dependencies:
   - implot=0.17
   - glfw=3.5
   - libgl-devel
+  - libegl-devel
   - glm
   - cli11
   - fmt
   - libhwy
   - reproc-cpp
   - libpng
+  - libjpeg-turbo
+  - freetype
+  - libboost-headers
   - nlohmann_json
   - tomlplusplus
+  - pugixml
+  - simdutf
   - zlib
+  - openblas
   - gtest
   - font-inter
   - font-ttf-source-code-pro

@@ -22,8 +22,8 @@ endfunction()
 
 # `toolkit` is empty in a build without CUDA.
 function(carry_licences folder prefixes toolkit)
-  set(from_conda cli11 fmt font-inter font-ttf-source-code-pro glfw glm imgui implot libhwy libiconv libpng libvulkan-loader
-                 libzlib nlohmann_json reproc reproc-cpp sdl2 sdl3 tomlplusplus)
+  set(from_conda cli11 fmt font-inter font-ttf-source-code-pro glfw glm imgui implot libboost-headers libfreetype6 libhwy libiconv
+                 libjpeg-turbo libopenblas libpng libvulkan-loader libzlib nlohmann_json pugixml reproc reproc-cpp sdl2 sdl3 simdutf tomlplusplus)
   if(toolkit)
     list(APPEND from_conda cccl)
     set(eula "${toolkit}/EULA.txt")

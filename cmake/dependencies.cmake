@@ -4,6 +4,8 @@ if(PREFIX_STDCXX)
   link_libraries(${PREFIX_STDCXX})
 endif()
 
+# A later package asks for this. Without it here, the second configuration would have other flags and rebuild everything.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(fmt CONFIG REQUIRED)
@@ -16,7 +18,14 @@ find_package(implot CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
+find_package(pugixml CONFIG REQUIRED)
+find_package(simdutf CONFIG REQUIRED)
 find_package(PNG REQUIRED)
+find_package(libjpeg-turbo CONFIG REQUIRED)
+find_package(Freetype REQUIRED)
+# Headers alone: Beast needs no more, and EGL is opened when it is first needed.
+find_path(BEAST_INCLUDE_DIR boost/beast.hpp REQUIRED)
+find_path(EGL_INCLUDE_DIR EGL/eglext.h REQUIRED)
 set(OpenGL_GL_PREFERENCE LEGACY)  # the libGL that Dear ImGui links
 find_package(OpenGL REQUIRED)
 

@@ -2,7 +2,7 @@
 # Further arguments are PTX files, which go under ptx/.
 function(rotor_embed target)
   file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} assets/* shaders/* sim/cardiac/kernels/*
-       sim/improve/subject/* sim/flow/programs/*.inl sim/membrane/families/*.pli)
+       sim/cell/kernels/* sim/improve/subject/* sim/flow/programs/*.inl sim/flow/programs/*.ompss sim/membrane/families/*.pli)
   list(TRANSFORM names PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE paths)
   foreach(ptx IN LISTS ARGN)
     cmake_path(GET ptx FILENAME name)

@@ -71,16 +71,22 @@ void HealthCheck::rest_evolution() {
   window_.application().show_panel("improve");
   auto& evolution = dynamic_cast<app::evolution::ImprovePanel&>(window_.application().panel()).evolution();
   evolution.finish_early();
-  window_.until([&] { return !evolution.searching(); });
+  window_.until([&] { return !evolution.searching(); }, seconds_to_check_a_kernel);
 }
 
 HealthCheck::Memory HealthCheck::memory_at_rest() {
-  window_.press(ImGuiKey_Escape);
+  // The first may only end a blank screen, or typing.
+  for (int press = 0; press < 3; ++press) window_.press(ImGuiKey_Escape);
+  window_.application().lecture().close();
+  heart_.exporter().strip.cancel();
   window_.resize({1280, 720});
   rest_evolution();
   // One that divides would take a quarter of the free memory, if the GPU engine was chosen.
   window_.drop(window_.home().write("rest.pli", embedded("assets/membrane/examples/fibonacci.pli")));
   window_.until([&] { return !window_.application().panel().animating(); });
+  // A kernel's check loads a scenario of its own when it ends.
+  window_.application().show_panel("heart");
+  window_.until([&] { return !heart_.heart().users.busy(); }, seconds_to_check_a_kernel);
   heart_.heart().view.stage = app::heart::Stage::tissue;
   window_.drop(window_.home().write("rest.toml", "version = 1\ntitle = \"At rest\"\nn = 37\n"));
   heart_.exporter().stop_recording();

@@ -7,6 +7,9 @@
 
 namespace rotor::test {
 
+// In the emulator, and with sanitizers.
+inline constexpr unsigned seconds_to_check_a_kernel = 400;
+
 // Watches the window that a monkey is using.
 class HealthCheck {
  public:

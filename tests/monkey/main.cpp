@@ -33,16 +33,18 @@ void run(const Options& options) {
   Monkey monkey(window, options.seed, samples);
   std::map<std::string, int> actions_by_panel;
   for (int reading = 0; reading < options.readings; ++reading) {
+    // One key in sixty would seldom lead to a volume.
+    if (reading % 8 == 4) window.press(ImGuiKey_9);
     for (const Stopwatch clock; clock.seconds() < options.seconds / options.readings;) {
       alarm(seconds_to_a_hang);
-      const std::string panel = window.application().panel().name();
+      const std::string panel = window.application().panel().name() + (window.shows("See through") ? " in 3D" : "");
       ++actions_by_panel[panel];
       monkey.act([&](const std::string& action) {
         if (options.verbose) fmt::print(stderr, "{}: {}\n", panel, action);
       });
       health.inspect();
     }
-    alarm(seconds_to_a_hang);
+    alarm(seconds_to_a_hang + 2 * seconds_to_check_a_kernel);
     const auto [resident, allocated, gpu] = health.memory_at_rest();
     fmt::print("At rest: {} resident, {} allocated, {} on the GPU\n", format_bytes(resident), format_bytes(allocated),
                format_bytes(gpu));

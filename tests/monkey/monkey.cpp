@@ -43,6 +43,7 @@ Monkey::Action Monkey::use_a_widget() {
   // One of the fields is the export folder, so none of these may name a place outside the scratch home.
   constexpr std::array texts{"", "0", "-1", "3", "37", "301", "1025", "99999999999", "nan", "%s%n{}", "1 -2 3 0", "é∞"};
   const std::string label = one_of(app::ui::widget_rects()).first, text = one_of(texts);
+  if (label == "Share with this network") return press_a_key();  // it stays on this computer
   return {fmt::format("click '{}', and type '{}' if it is a field", label, text), [this, label, text, at = share()] {
             window_.click(label, at);
             if (ImGui::GetIO().WantTextInput) window_.type_here(text);
@@ -54,6 +55,9 @@ Monkey::Action Monkey::press_a_key() {
                                     ImGuiKey_F2,
                                     ImGuiKey_F11,
                                     ImGuiKey_L,
+                                    ImGuiKey_B,
+                                    ImGuiMod_Ctrl | ImGuiKey_E,
+                                    ImGuiMod_Ctrl | ImGuiKey_K,
                                     ImGuiMod_Shift | ImGuiKey_P,
                                     ImGuiMod_Ctrl | ImGuiKey_Equal,
                                     ImGuiMod_Ctrl | ImGuiKey_Minus};

@@ -74,14 +74,14 @@ TEST(WithoutGreenContexts, TheWholeCardIsOnePlace) {
   EXPECT_EQ(devices.green_contexts.back(), nullptr);
 }
 
-TEST(Cublas, IfMissingIsNamedAndCholeskyIsReplayed) {
+TEST(Cublas, IfMissingIsNamedAndCholeskyRunsOnTheCpu) {
   if (!ROTOR_HAS_ALGEBRA) GTEST_SKIP() << "this build has no cuBLAS";
   for (const std::string library : {"libcublas", "libcusolver"}) {
     const auto exit =
         on_mock_driver({usable_driver, "MOCK_MISSING=" + library, ROTOR_ON_MOCK_CARD, "flow", "cholesky"});
     EXPECT_EQ(exit.status, 0);
     EXPECT_THAT(exit.errors, AllOf(HasSubstr(library + ".so."), HasSubstr("is missing; install cuBLAS"),
-                                   HasSubstr("this is the recording"), Not(HasSubstr("failed"))));
+                                   HasSubstr("this runs on the CPU"), Not(HasSubstr("failed"))));
   }
 }
 
