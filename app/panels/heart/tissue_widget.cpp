@@ -36,9 +36,8 @@ bool is_too_coarse(const Scenario& scenario, const Dynamics& model) {
 void warn_of_poor_grid(const Scene& scene) {
   const RunState& run_state = scene.state().run_state;
   const Scenario& scenario = *run_state.scenario;
-  const bool short_steps = scenario.model
-                               ? run_state.dt() < 1e-5 * scenario.scales().time
-                               : run_state.scheme().too_fine_for_f32() && !is_compensated(scene.state().setup);
+  const bool short_steps = scenario.model ? run_state.dt() < 1e-5 * scenario.scales().time
+                                          : run_state.scheme().too_fine_for_f32(is_compensated(scene.state().setup));
   const bool too_fine = short_steps && scene.state().setup.precision == Precision::f32;
   if (!too_fine && !(scenario.model ? is_too_coarse(scenario, *scenario.model) : run_state.scheme().too_coarse()))
     return;

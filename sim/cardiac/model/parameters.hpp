@@ -49,7 +49,7 @@ struct Scheme {
   Scheme(const Parameters& model, double dx, double longest_dt = HUGE_VAL);
 
   // Steps so short that their changes are lost in f32's rounding; docs/performance.md has the measurements.
-  bool too_fine_for_f32() const { return dt < 5e-4; }
+  bool too_fine_for_f32(bool compensated = false) const { return dt < (compensated ? 5e-5 : 5e-4); }
   // A wave front is then thinner than a cell, and may stall.
   bool too_coarse() const { return alpha / dt < 0.4; }
 

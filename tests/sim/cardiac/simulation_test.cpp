@@ -32,6 +32,14 @@ TEST_P(Switching, GridSizeResamplesWaveAndScar) {
   EXPECT_NEAR(Diagnostics().scar_cells(simulation.tissue()), 3.1416 * 0.05 * 0.05 * 333 * 333, 40);
 }
 
+TEST(Scheme, CompensationOnlyMovesTheGridThatIsTooFineForF32) {
+  const auto on_grid = [](int n) { return Scheme({}, 1.0 / n); };
+  EXPECT_FALSE(on_grid(2048).too_fine_for_f32());
+  EXPECT_TRUE(on_grid(5000).too_fine_for_f32());
+  EXPECT_FALSE(on_grid(5000).too_fine_for_f32(/*compensated=*/true));
+  EXPECT_TRUE(on_grid(16000).too_fine_for_f32(/*compensated=*/true));
+}
+
 TEST(Simulation, StimuliAndEasingDoNotDependOnHowStepsAreSplit) {
   const auto run = [](int burst) {
     Simulation simulation(load_scenario("s1s2"), {});
