@@ -1,11 +1,12 @@
 #pragma once
 
+#include <fmt/format.h>
+
+#include <cmath>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <fmt/format.h>
-#include <cmath>
 #include "support/text.hpp"
 
 namespace rotor {

@@ -21,7 +21,7 @@ nlohmann::ordered_json JsonFormat::wrap(const nlohmann::ordered_json& contents) 
 }
 
 std::string JsonFormat::write(const nlohmann::ordered_json& contents, int indent) const {
-  return wrap(contents).dump(indent, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+  return json_text(wrap(contents), indent) + '\n';
 }
 
 nlohmann::json JsonFormat::parse_latest(std::string_view text) const {

@@ -32,6 +32,12 @@ struct JsonFormat : FileFormat<nlohmann::json> {
   nlohmann::json parse_latest(std::string_view text) const;
 };
 
+// Users' names and files may hold bytes that are not UTF-8, which are replaced where dump() would throw.
+template <class Json>
+std::string json_text(const Json& value, int indent = -1) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
 // Throws InputError at bad syntax, or at a limit before anything is built.
 nlohmann::json parse_json(std::string_view text, const JsonLimits& limits = {});
 

@@ -9,6 +9,7 @@
 #include "sim/cell/schemes.hpp"
 #include "sim/cell/stepper.hpp"
 #include "support/decimal.hpp"
+#include "support/json_file.hpp"
 
 namespace rotor::app {
 namespace {
@@ -189,9 +190,7 @@ void run_cell(const CellOptions& options, const Console& console) {
     if (!options.measures.empty() || options.cycle || options.beats || options.given.dt) throw;
     report.note = error.what();
   }
-  console.out << (options.json
-                      ? json_of(*model, options, report).dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'
-                      : text_of(*model, options, report));
+  console.out << (options.json ? json_text(json_of(*model, options, report)) + '\n' : text_of(*model, options, report));
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "sim/improve/saved_kernel.hpp"
 #include "sim/improve/users/search.hpp"
 #include "support/files.hpp"
+#include "support/json_file.hpp"
 #include "support/units.hpp"
 
 namespace rotor::app {
@@ -48,7 +49,7 @@ std::string json_of(const Record& record, const std::filesystem::path& saved_as)
   object["generations"] = record.generations.size() - 1;
   object["saved_as"] = saved_as.empty() ? nlohmann::ordered_json() : nlohmann::ordered_json(saved_as.string());
   for (const char* key : {"format", "subject"}) object.erase(key);
-  return object.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+  return json_text(object) + '\n';
 }
 
 void run_improve(ImproveOptions options, const Console& console) {

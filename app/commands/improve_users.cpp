@@ -7,6 +7,7 @@
 #include "sim/improve/users/search.hpp"
 #include "support/files.hpp"
 #include "support/host.hpp"
+#include "support/json_file.hpp"
 #include "support/units.hpp"
 
 namespace rotor::app {
@@ -91,7 +92,7 @@ std::string users_json_of(const Record& record, const std::filesystem::path& sav
                         {"whole_program_gain", users.whole_program ? Json(users.whole_program->gain()) : Json()},
                         {"diff", unified_diff(record.subject, best.edits, users.file)}};
   }
-  return object.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  return json_text(object) + '\n';
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "app/serve/limits.hpp"
 #include "app/serve/remote_input.hpp"
 #include "support/error.hpp"
+#include "support/json_file.hpp"
 
 namespace rotor::app::serve {
 
@@ -44,9 +45,7 @@ void Sharing::apply_input() {
 void Sharing::show(render::Image frame, bool full_screen) {
   if (!latest_frame_.exchange(std::move(frame))) worker_.post([](const std::stop_token&) {});
   if (!window_.headless()) return;
-  const auto tell = [this](const nlohmann::json& message) {
-    server_.tell_presenter(message.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
-  };
+  const auto tell = [this](const nlohmann::json& message) { server_.tell_presenter(json_text(message)); };
   if (std::exchange(full_screen_, full_screen) != full_screen) tell({{"type", "fullscreen"}, {"on", full_screen}});
   if (const char* const copied = ImGui::GetClipboardText(); copied != nullptr && copied != clipboard_)
     tell({{"type", "copy"}, {"text", clipboard_ = copied}});

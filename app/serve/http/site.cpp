@@ -11,6 +11,7 @@
 
 #include "app/serve/limits.hpp"
 #include "support/embedded.hpp"
+#include "support/json_file.hpp"
 
 namespace rotor::app::serve {
 namespace {
@@ -121,7 +122,7 @@ asio::awaitable<void> Site::watch(beast::tcp_stream& stream, Request request, Ro
 std::string Site::download_message(std::size_t number) const {
   const nlohmann::json message{
       {"type", "download"}, {"url", fmt::format("export/{}", number)}, {"name", downloads_[number].file.filename()}};
-  return message.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  return json_text(message);
 }
 
 void Site::offer_download(std::filesystem::path file) {

@@ -175,8 +175,7 @@ SavedState state_of(const Simulation& simulation) {
 }
 
 std::string encode_state(const SavedState& state) {
-  std::string bytes = fmt::format("{}{}\n{}\n", signature, state_format.version(),
-                                  header_of(state).dump(-1, ' ', false, json::error_handler_t::replace));
+  std::string bytes = fmt::format("{}{}\n{}\n", signature, state_format.version(), json_text(header_of(state)));
   if (const VoxelImage* const image = image_of(*state.checkpoint.run_state.scenario))
     bytes.append(reinterpret_cast<const char*>(image->voxels.data()), image->voxels.size() * sizeof(VoxelImage::Voxel));
   bytes += state.checkpoint.tissue.packed();

@@ -9,6 +9,7 @@
 #include "sim/cardiac/model/trial_beats.hpp"
 #include "sim/cell/built_in.hpp"
 #include "support/files.hpp"
+#include "support/json_file.hpp"
 #include "support/synchronized.hpp"
 
 namespace rotor::cardiac {
@@ -17,7 +18,7 @@ namespace {
 // Scenarios and saved states carry the text, and hold only UTF-8.
 std::string as_utf8(std::string_view text) {
   using nlohmann::json;
-  return json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace));
+  return json::parse(json_text(json(text)));
 }
 
 double to_two_digits(double value) { return std::stod(fmt::format("{:.2g}", value)); }

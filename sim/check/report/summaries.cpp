@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/csv.hpp"
+#include "support/json_file.hpp"
 #include "support/units.hpp"
 
 namespace rotor::check {
@@ -153,7 +154,7 @@ std::string json_of(std::span<const FileResults> files, std::optional<int> timed
     for (const auto& [name, reason] : file.skipped)
       object["skipped"].push_back({{"file", file.path.string()}, {"kernel", name}, {"reason", reason}});
   }
-  return object.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  return json_text(object) + '\n';
 }
 
 }  // namespace rotor::check
