@@ -1,6 +1,4 @@
-#include <nlohmann/json.hpp>
-
-#include "app/commands/commands.hpp"
+#include "app/commands/model_bench.hpp"
 #include "sim/cardiac/model/scenario.hpp"
 #include "sim/cardiac/tissue/backend.hpp"
 #include "sim/cell/built_in.hpp"
@@ -18,17 +16,12 @@ namespace {
 
 using cardiac::Backend;
 
-struct CellBenchOptions {
+struct CellBenchOptions : ModelBenchOptions {
   std::vector<std::string> models{"aliev-panfilov", "fitzhugh-nagumo", "mitchell-schaeffer", "fenton-karma-1",
                                   "bueno-orovio",   "beeler-reuter",   "ten-tusscher"};
   std::vector<int> sizes{2048};
-  std::string precision = "f32";
-  std::vector<std::string> shapes;
-  int threads = available_threads();
-  bool cpu = false;
   bool masked = false;
   bool error = false;
-  bool json = false;
 };
 
 struct CellCase {
@@ -139,14 +132,11 @@ void print_row(const nlohmann::ordered_json& row, const Console& console) {
 void run_cell_bench(const CellBenchOptions& options, const Console& console) {
   for (const int n : options.sizes) cardiac::check_grid_size(n);
   const cardiac::Precision precision = cardiac::parse_precision(options.precision);
-  const std::vector<std::string> shapes = options.shapes.empty() ? std::vector<std::string>{""} : options.shapes;
   for (const std::string& shape : options.shapes)
     check_shape(parse_shape(shape).value_or(cell::KernelShape{}), bytes_of(precision));
   std::vector<cell::ModelPtr> models(options.models.size());
   std::ranges::transform(options.models, models.begin(), cell::load_model);
-  const bool on_gpu = !options.shapes.empty() || (!options.cpu && cell::gpu_unavailable_reason().empty());
-  if (on_gpu && !cell::gpu_unavailable_reason().empty())
-    refuse("--shape needs the GPU: {}", cell::gpu_unavailable_reason());
+  const bool on_gpu = options.on_gpu();
   const Backend& backend = on_gpu ? cardiac::gpu_backend() : cardiac::host_backend();
 
   if (!options.json) {
@@ -157,7 +147,7 @@ void run_cell_bench(const CellBenchOptions& options, const Console& console) {
   nlohmann::ordered_json rows = nlohmann::ordered_json::array();
   for (const cell::ModelPtr& model : models) {
     const cell::TissueSettings settings = *choose_settings(*model, model->default_constants());
-    for (const std::string& shape : shapes) {
+    for (const std::string& shape : options.shapes_to_time()) {
       const auto stepper =
           on_gpu ? make_gpu_stepper(model, parse_shape(shape)) : make_cpu_stepper(model, options.threads);
       const CellCase what{model, settings, backend, *stepper};
@@ -171,10 +161,7 @@ void run_cell_bench(const CellBenchOptions& options, const Console& console) {
       }
     }
   }
-  if (!options.json) return;
-  const nlohmann::ordered_json json{
-      {"version", 1}, {"hardware", backend.hardware()}, {"precision", options.precision}, {"results", rows}};
-  console.out << json.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) << '\n';
+  if (options.json) console.out << options.json_report(backend, rows);
 }
 
 }  // namespace
@@ -187,18 +174,9 @@ void add_cell_bench_command(CLI::App& bench, const Console& console) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->capture_default_str();
-  command.add_option("--precision", options->precision, "f32 or f64")->capture_default_str();
-  CLI::Option* cpu = command.add_flag("--cpu", options->cpu, "Use the CPU even if there is a GPU");
-  command.add_option("-o,--threads", options->threads, "Threads of the CPU [all]")->check(CLI::Range(1, 1024));
   command.add_flag("--scars", options->masked, "Time the code that handles scars");
   command.add_flag("--error", options->error, "Also compare the potential with the CPU's in f64");
-  command
-      .add_option("--shape", options->shapes,
-                  "Shapes of the GPU's kernel, as ROWSxTHREADSxBLOCKSxSTEPS [Rotor's choice]")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->excludes(cpu);
-  command.add_flag("--json", options->json, "Print one JSON object");
+  add_model_bench_options(command, *options, "ROWSxTHREADSxBLOCKSxSTEPS");
   command.callback([options, &console] { run_cell_bench(*options, console); });
 }
 

@@ -1,13 +1,10 @@
-#include <nlohmann/json.hpp>
-
-#include "app/commands/commands.hpp"
+#include "app/commands/model_bench.hpp"
 #include "sim/cardiac/model/cell_model.hpp"
 #include "sim/cardiac/simulation/start.hpp"
 #include "sim/cardiac/simulation/voxel_map.hpp"
 #include "sim/cell/built_in.hpp"
 #include "sim/cell/gpu/generator.hpp"
 #include "support/decimal.hpp"
-#include "support/host.hpp"
 #include "support/sampler.hpp"
 #include "support/units.hpp"
 
@@ -15,15 +12,10 @@ namespace rotor::app {
 namespace {
 using namespace cardiac;
 
-struct VolumeBenchOptions {
+struct VolumeBenchOptions : ModelBenchOptions {
   std::vector<std::string> models{"fenton-karma-1", "bueno-orovio", "ten-tusscher"};
   int n = 256;
-  std::string precision = "f32";
-  std::vector<std::string> shapes;
-  int threads = available_threads();
   bool ventricle = false;
-  bool cpu = false;
-  bool json = false;
 };
 
 // A scroll wave among fibres that turn through the wall, on the model's usual cells.
@@ -68,8 +60,7 @@ void run_volume_bench(const VolumeBenchOptions& options, const Console& console)
   check_grid_size(options.n);
   const Precision precision = parse_precision(options.precision);
   for (const std::string& shape : options.shapes) parse_volume_shape(shape);
-  const bool on_gpu = !options.cpu && cell::gpu_unavailable_reason().empty();
-  if (!on_gpu && !options.shapes.empty()) refuse("--shape needs the GPU: {}", cell::gpu_unavailable_reason());
+  const bool on_gpu = options.on_gpu();
   const Backend& backend = on_gpu ? gpu_backend() : host_backend();
   std::vector<Scenario> scenarios;
   for (const std::string& model : options.models) {
@@ -87,7 +78,7 @@ void run_volume_bench(const VolumeBenchOptions& options, const Console& console)
     Tissue tissue(options.n, precision, backend, scenario.fields(), scenario.anatomy);
     tissue.prepare_to_step();
     lay_out_wave(scenario, tissue);
-    for (const std::string& shape : options.shapes.empty() ? std::vector<std::string>{""} : options.shapes) {
+    for (const std::string& shape : options.shapes_to_time()) {
       const auto stepper =
           on_gpu ? make_gpu_stepper(model, {}, parse_volume_shape(shape)) : make_cpu_stepper(model, options.threads);
       const Timing timing = precision == Precision::f32 ? time_a_step<float>(*stepper, scenario, tissue)
@@ -105,10 +96,7 @@ void run_volume_bench(const VolumeBenchOptions& options, const Console& console)
                   << std::flush;
     }
   }
-  if (!options.json) return;
-  const nlohmann::ordered_json json{
-      {"version", 1}, {"hardware", backend.hardware()}, {"precision", options.precision}, {"results", rows}};
-  console.out << json.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) << '\n';
+  if (options.json) console.out << options.json_report(backend, rows);
 }
 
 }  // namespace
@@ -118,16 +106,8 @@ void add_volume_bench_command(CLI::App& bench, const Console& console) {
   CLI::App& command = *bench.add_subcommand("volume", "Time a cube of tissue with fibres, on the GPU if there is one");
   command.add_option("models", options->models, "Names or .mmt files")->capture_default_str();
   command.add_option("-n,--n", options->n, "Cells along a side")->capture_default_str();
-  command.add_option("--precision", options->precision, "f32 or f64")->capture_default_str();
   command.add_flag("--ventricle", options->ventricle, "Time a ventricle of that width instead");
-  CLI::Option* cpu = command.add_flag("--cpu", options->cpu, "Use the CPU even if there is a GPU");
-  command.add_option("-o,--threads", options->threads, "Threads of the CPU [all]")->check(CLI::Range(1, 1024));
-  command
-      .add_option("--shape", options->shapes, "Shapes of the GPU's kernel, as CELLSxTHREADSxBLOCKS [Rotor's choice]")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->excludes(cpu);
-  command.add_flag("--json", options->json, "Print one JSON object");
+  add_model_bench_options(command, *options, "CELLSxTHREADSxBLOCKS");
   command.callback([options, &console] { run_volume_bench(*options, console); });
 }
 
